@@ -1,0 +1,1 @@
+"""A user's own file to a validated model, and predictions from it."""

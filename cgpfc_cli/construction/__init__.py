@@ -1,0 +1,1 @@
+"""Formulas, and the genetic programming that finds them."""

@@ -1,0 +1,1 @@
+"""Configs, splits, tasks, the runner and its store."""

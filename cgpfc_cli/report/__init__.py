@@ -1,0 +1,1 @@
+"""Statistics, tables, figures and checks of an experiment's results."""
