@@ -1,0 +1,79 @@
+"""Per-feature scaling, learnt from training samples and replayed on new ones."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cgpfc_cli.construction.formula import LARGEST
+
+ScalingKind = Literal["standardised", "three-level"]
+
+LEVEL_CUT = 0.5  # standard deviations from the mean, where the middle level ends
+_BLOCK_CELLS = 32_768  # a block of rows stays in the processor's cache between steps
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """`(x - centre) / spread` per column, cut to -1, 0 or 1 if three-level.
+
+    A missing cell counts as `fill`, and a column whose spread is 0 gives 0. No column's result
+    depends on the other columns, to the last bit.
+    """
+
+    kind: ScalingKind
+    fill: np.ndarray
+    centre: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def fit(cls, X: np.ndarray, kind: ScalingKind) -> Self:
+        """Learn medians, means and standard deviations from `X` (samples, features)."""
+        # Imported late: applying a saved model should not load scikit-learn.
+        from cgpfc_cli.validation import training_medians
+
+        X = np.ascontiguousarray(X, dtype=np.float64)
+        fill = training_medians(X)
+        return cls(kind, fill, *moments(_filled(X, fill)))
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        """Finite float32 values, of the shape of `X`."""
+        scaled = np.empty(X.shape, dtype=np.float32)
+        divisor = np.where(self.spread > 0, self.spread, np.inf)
+        rows = max(1, _BLOCK_CELLS // max(1, X.shape[1]))
+        with np.errstate(over="ignore"):
+            for start in range(0, len(X), rows):
+                block = _filled(X[start : start + rows], self.fill) - self.centre
+                block /= divisor
+                target = scaled[start : start + rows]
+                if self.kind == "three-level":
+                    np.subtract(block > LEVEL_CUT, block < -LEVEL_CUT, out=target, dtype=np.float32)
+                else:
+                    np.clip(block, -LARGEST, LARGEST, out=target)
+        return scaled
+
+    def take(self, columns: ArrayLike) -> Self:
+        """The scaling of these column positions, in this order."""
+        at = np.asarray(columns, dtype=np.intp)
+        return type(self)(self.kind, self.fill[at], self.centre[at], self.spread[at])
+
+
+def moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation; both 0 where squares overflow float64."""
+    total, squares, offset = np.zeros((3, X.shape[1]))
+    with np.errstate(over="ignore", invalid="ignore"):
+        # Row by row, because NumPy's order of summation depends on the array's shape. Sums are
+        # taken around the first sample, so that a constant column gives exactly 0.
+        for row in X:
+            total += np.subtract(row, X[0], out=offset)
+            squares += np.square(offset, out=offset)
+        mean = total / len(X)
+        deviation = np.sqrt(np.maximum(squares / len(X) - mean**2, 0))
+        usable = np.isfinite(deviation)
+        return np.where(usable, X[0] + mean, 0), np.where(usable, deviation, 0)
+
+
+def _filled(X: np.ndarray, fill: np.ndarray) -> np.ndarray:
+    missing = np.isnan(X)
+    return np.where(missing, fill, X) if missing.any() else X
