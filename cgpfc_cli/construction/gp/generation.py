@@ -1,0 +1,147 @@
+"""The kernel that breeds and scores one generation."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.construction.gp.breeding import LEAF_RATE, Rules, cut, graft, random_tree, tournament
+from cgpfc_cli.construction.gp.chance import below, stream, uniform
+from cgpfc_cli.construction.gp.fitness import (
+    CORRELATION,
+    SIGN,
+    Objective,
+    correlation_fitness,
+    sign_fitness,
+)
+from cgpfc_cli.construction.gp.lanes import WIDTH
+from cgpfc_cli.construction.gp.logistic import logistic_fitness
+from cgpfc_cli.construction.gp.outputs import Rows, aligned, output_of
+from cgpfc_cli.construction.gp.trees import Pool
+
+MEMO_BITS = 14
+
+
+class Population(NamedTuple):
+    roots: np.ndarray
+    fitness: np.ndarray
+
+
+class Workspace(NamedTuple):
+    """Buffers that last for a search."""
+
+    state: np.ndarray
+    path: np.ndarray
+    stack: np.ndarray
+    plan: np.ndarray
+    batch: np.ndarray  # outputs that wait for a logistic fit, one individual a lane
+    batch_fitness: np.ndarray
+    batch_owner: np.ndarray
+    batch_hash: np.ndarray
+    multipliers: np.ndarray  # of the hash
+    memo_hash: np.ndarray  # outputs seen before, and their fitness
+    memo_fitness: np.ndarray
+
+
+def largest_tree(depth: int) -> int:
+    return (3 ** (depth + 1) - 1) // 2
+
+
+def new_workspace(rules: Rules, n_samples: int, rng: np.random.Generator) -> Workspace:
+    batch = aligned(n_samples * WIDTH)
+    batch[:] = 0
+    return Workspace(
+        state=stream(rng),
+        path=np.empty((rules.max_depth + 1, 2), np.uint32),
+        stack=np.zeros(rules.max_depth + 1, np.uint32),
+        plan=np.empty((largest_tree(max(rules.initial_depth, rules.mutation_depth)), 3), np.uint32),
+        batch=batch,
+        batch_fitness=aligned(WIDTH),
+        batch_owner=np.empty(WIDTH, np.uint32),
+        batch_hash=np.empty(WIDTH, np.uint64),
+        multipliers=rng.integers(2**64, size=n_samples, dtype=np.uint64),
+        memo_hash=np.zeros(2**MEMO_BITS, np.uint64),
+        memo_fitness=np.empty(2**MEMO_BITS, np.float32),
+    )
+
+
+@step
+def _slot(digest: np.uint64) -> np.uint64:
+    return digest >> np.uint64(64 - MEMO_BITS)
+
+
+@step
+def _hash(words: np.ndarray, multipliers: np.ndarray) -> np.uint64:
+    digest = np.uint64(1)  # 0 marks an empty slot
+    for i in range(len(multipliers)):
+        digest += np.uint64(words[i]) * multipliers[i]
+    return digest
+
+
+@kernel
+def breed(
+    pool: Pool,
+    rows: Rows,
+    rules: Rules,
+    objective: Objective,
+    work: Workspace,
+    parents: Population,
+    children: Population,
+    mutation_rate: float,
+) -> None:
+    """Fill `children` with offspring of `parents`, or with random trees if there are none.
+
+    A parent's fitness is only compared. A child that breaks a limit is replaced by its parent.
+    """
+    nodes, state, words = pool.nodes, work.state, rows.values.view(np.uint32)
+    n_samples, waiting = len(work.multipliers), 0
+    for child in range(len(children.roots)):
+        first_new = pool.used[0]
+        if len(parents.roots) == 0:  # ramped half-and-half
+            depth, leaf_rate = 1 + child // 2 % rules.initial_depth, LEAF_RATE * (child % 2)
+            parent, grows = np.uint32(1 + child % rules.n_terminals), True
+        else:
+            depth, leaf_rate = 1 + np.int64(below(state, rules.mutation_depth)), LEAF_RATE
+            parent = parents.roots[tournament(state, parents.fitness, rules.tournament_size)]
+            grows = uniform(state) < mutation_rate
+        if grows:
+            subtree = random_tree(state, pool, rules, depth, leaf_rate, work.plan)
+        else:
+            donor = parents.roots[tournament(state, parents.fitness, rules.tournament_size)]
+            subtree, _ = cut(state, nodes, donor, rules.inner_rate, work.path)
+        removed, level = cut(state, nodes, parent, rules.inner_rate, work.path)
+        n_nodes = nodes[parent].n_nodes - nodes[removed].n_nodes + nodes[subtree].n_nodes
+        if level + nodes[subtree].depth > rules.max_depth or n_nodes > rules.max_nodes:
+            pool.used[0], root = first_new, parent
+        else:
+            root = graft(pool, work.path, level, subtree)
+        children.roots[child] = root
+
+        start = output_of(pool, root, first_new, rows, work.stack)
+        if objective.kind == SIGN:
+            children.fitness[child] = sign_fitness(rows.values, start, objective)
+        elif objective.kind == CORRELATION:
+            children.fitness[child] = correlation_fitness(rows.values, start, objective)
+        else:
+            digest = _hash(words[start:], work.multipliers)
+            if work.memo_hash[_slot(digest)] == digest:
+                children.fitness[child] = work.memo_fitness[_slot(digest)]
+            else:
+                for i in range(n_samples):
+                    work.batch[np.uint64(i * WIDTH + waiting)] = rows.values[np.uint64(start + i)]
+                work.batch_owner[waiting], work.batch_hash[waiting] = child, digest
+                waiting += 1
+        if waiting == WIDTH or (waiting > 0 and child == len(children.roots) - 1):
+            logistic_fitness(
+                work.batch,
+                objective.target,
+                objective.folds,
+                objective.sizes,
+                objective.ridge,
+                work.batch_fitness,
+            )
+            for lane in range(waiting):
+                fitness, digest = work.batch_fitness[lane], work.batch_hash[lane]
+                children.fitness[work.batch_owner[lane]] = fitness
+                work.memo_hash[_slot(digest)], work.memo_fitness[_slot(digest)] = digest, fitness
+            waiting = 0
