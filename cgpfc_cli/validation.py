@@ -1,8 +1,9 @@
 """What every estimator does with its parameters and input before it fits."""
 
+from collections.abc import Callable
 from functools import cache
 from inspect import signature
-from typing import Annotated, Any, NamedTuple, get_type_hints
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -22,15 +23,15 @@ Seed = Annotated[Any, AfterValidator(np.random.default_rng)]
 
 
 @cache
-def parameter_model(estimator: type) -> type[BaseModel]:
-    """A validator of an estimator's parameters, made from its constructor's annotations."""
-    hints = get_type_hints(estimator.__init__, include_extras=True)  # type: ignore[misc]
+def parameter_model(target: Callable[..., Any]) -> type[BaseModel]:
+    """A validator of the optional parameters of a class or function, from their annotations."""
     fields: dict[str, Any] = {
-        name: (hints[name], parameter.default)
-        for name, parameter in signature(estimator).parameters.items()
+        name: (parameter.annotation, parameter.default)
+        for name, parameter in signature(target).parameters.items()
+        if parameter.default is not parameter.empty
     }
     settings = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
-    return create_model(estimator.__name__, __config__=settings, **fields)
+    return create_model(target.__name__, __config__=settings, **fields)
 
 
 class Training(NamedTuple):

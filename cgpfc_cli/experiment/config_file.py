@@ -1,0 +1,116 @@
+"""Configs as YAML."""
+
+import re
+import reprlib
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import yaml
+from pydantic import ValidationError
+
+from cgpfc_cli.errors import InputError, suggestion
+from cgpfc_cli.experiment.config import Config
+from cgpfc_cli.locations import bundled
+
+MAX_BYTES = 1_000_000
+MAX_NESTING = 20
+MAX_VALUES = 100_000  # with aliases expanded
+
+
+def built_in_configs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled("configs").glob("*.yaml"))}
+
+
+def load_config(source: str | Path) -> Config:
+    """Read and validate a YAML file, or the built-in config of this name."""
+    built_in = built_in_configs()
+    path = built_in.get(str(source), Path(source))
+    if not path.is_file():
+        raise InputError(
+            f"{source} is neither a file nor a built-in config. {suggestion(source, built_in)}"
+        )
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than a config may be ({MAX_BYTES:,} bytes).")
+    text = str(charset_normalizer.from_path(path).best() or "")
+    try:
+        _check_size(text)
+        content = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else "?"
+        raise InputError(f"{path}, line {line}: {error.problem}.") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path} is not a config: it needs the keys `datasets` and `methods`.")
+    return validate_config({"name": path.stem, **content}, str(path), path.parent)
+
+
+def validate_config(content: dict[str, Any], origin: str, folder: Path) -> Config:
+    """Paths in `content` are relative to `folder`. Messages start with `origin`."""
+    try:
+        return Config.model_validate(content, context={"folder": folder})
+    except ValidationError as error:
+        problems = error.errors()
+        # A list whose only entry is wrong is also reported as too short.
+        causes = [problem for problem in problems if problem["type"] != "too_short"] or problems
+        raise InputError("\n".join(_described(origin, cause) for cause in causes[:10])) from None
+
+
+def config_text(config: Config) -> str:
+    """YAML that reads back as `config`, with every setting spelled out."""
+    content = config.model_dump(mode="json", exclude_none=True)
+    for entry, dataset in zip(content["datasets"], config.datasets, strict=True):
+        entry.clear()
+        entry.update(
+            name=dataset.name,
+            **dataset.model_dump(mode="json", exclude_defaults=True, exclude={"name"}),
+        )
+    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+
+
+def _described(origin: str, problem: Any) -> str:
+    key = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in problem["loc"])
+    message, given = problem["msg"], reprlib.repr(problem["input"])
+    if problem["type"] == "value_error":
+        message = str(problem["ctx"]["error"])
+    elif problem["type"] == "missing":
+        message = "This key is required."
+    elif choices := re.findall("'(.*?)'", problem.get("ctx", {}).get("expected", "")):
+        message = f"Unknown value {given}. {suggestion(given, choices)}"
+    elif problem["type"] in ("tuple_type", "model_type"):
+        wanted = "a list, such as [a, b]" if problem["type"] == "tuple_type" else "keys and values"
+        message = f"Expected {wanted}, not {given}."
+    else:
+        message = f"{message}, not {given}."
+    return ": ".join(filter(None, [origin, key.lstrip("."), message]))
+
+
+def _check_size(text: str) -> None:
+    """Works on the flat stream of events, before anything recurses or expands."""
+    n_values, sizes = 0, dict[str | None, int]()
+    open_collections: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, n_values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = open_collections.pop()
+            sizes[anchor] = n_values - before
+        n_values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_collections) > MAX_NESTING or n_values > MAX_VALUES:
+            limits = f"a config may nest {MAX_NESTING} levels deep and hold {MAX_VALUES:,} values"
+            raise yaml.MarkedYAMLError(problem=limits, problem_mark=event.start_mark)
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, where PyYAML would silently keep the last."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    problem = f"the key {key.value!r} appears twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return node

@@ -1,0 +1,15 @@
+description: >-
+  Batur and Diri's literal protocol: one split, and classifiers cross-validated inside its test
+  part. It helps to explain the published tables, and is no sound estimate of accuracy or stability.
+seeds: 30
+protocol: {kind: holdout, test_size: 0.3, fixed_split: true, folds_within_test: 10}
+datasets:
+  - colon
+  - {name: lung, keep_top: 5000} # the paper uses 5,000 of its genes, and does not say which
+  - prostate6033
+  - srbct
+  - lymphoma
+  - leukemia
+methods: [lfsairs2, lfspairs2, lfsairs1, lfspairs1, sga, sfs, bes]
+classifiers: [knn, svm, nb, rf]
+report: {layout: batur, reference: lfsairs2}

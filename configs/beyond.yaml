@@ -1,0 +1,66 @@
+description: >-
+  FormulaClassifier and StableSelector beside both papers' methods and plain baselines, on the same
+  folds. Both were designed on the "design" data sets alone, and frozen before the "unseen" ones ran.
+seeds: 30
+protocol: {kind: cross-validation, folds: 10}
+datasets:
+  # Accuracy: Tran et al.'s eight, under their protocol.
+  - {name: colon, panel: design}
+  - {name: dlbcl, panel: design}
+  - {name: prostate, panel: design}
+  - {name: alizadeh, panel: design}
+  - {name: leukemia, panel: unseen}
+  - {name: cns, panel: unseen}
+  - {name: ovarian, panel: unseen}
+  - {name: yeoh, panel: unseen}
+  # Stability: Batur and Diri's six, under the protocol of `batur`.
+  - &colon {name: colon-holdout, source: colon, panel: design, protocol: holdout}
+  - &srbct {name: srbct, source: srbct, panel: design, protocol: holdout}
+  - &lymphoma {name: lymphoma, source: lymphoma, panel: design, protocol: holdout}
+  - &lung {name: lung, source: lung, keep_top: 5000, panel: unseen, protocol: holdout}
+  - &prostate {name: prostate6033, source: prostate6033, panel: unseen, protocol: holdout}
+  - &leukemia {name: leukemia-holdout, source: leukemia, panel: unseen, protocol: holdout}
+  # The same, standardised per gene, so that variance gives no hint.
+  - {<<: *colon, name: colon-standardised, standardise: true}
+  - {<<: *srbct, name: srbct-standardised, standardise: true}
+  - {<<: *lymphoma, name: lymphoma-standardised, standardise: true}
+  - {<<: *lung, name: lung-standardised, standardise: true}
+  - {<<: *prostate, name: prostate6033-standardised, standardise: true}
+  - {<<: *leukemia, name: leukemia-standardised, standardise: true}
+methods:
+  - name: formula
+    datasets: &all
+      [colon, dlbcl, prostate, alizadeh, leukemia, cns, ovarian, yeoh,
+       colon-holdout, srbct, lymphoma, lung, prostate6033, leukemia-holdout]
+  - name: formula-2
+    method: formula
+    settings: {max_features: 2}
+    datasets: &eight [colon, dlbcl, prostate, alizadeh, leukemia, cns, ovarian, yeoh]
+  - {name: formula-5, method: formula, settings: {max_features: 5}, datasets: *eight}
+  - {name: formula-10, method: formula, settings: {max_features: 10}, datasets: *eight}
+  - {name: cgpfc, datasets: *eight, classifiers: [knn]}
+  - {name: gpfc, datasets: *eight, classifiers: [knn]}
+  - {name: l2, datasets: *all}
+  - {name: l1, datasets: *all}
+  - {name: top-f-svm, datasets: *all}
+  - {name: forest, datasets: *all}
+  - {name: best-gene, datasets: *all}
+  - name: stable
+    classifiers: [svm]
+    datasets: &twelve
+      [colon-holdout, srbct, lymphoma, lung, prostate6033, leukemia-holdout,
+       colon-standardised, srbct-standardised, lymphoma-standardised, lung-standardised,
+       prostate6033-standardised, leukemia-standardised]
+  - {name: f-filter, classifiers: [svm], datasets: *twelve}
+  - name: lfsairs2
+    classifiers: [svm]
+    datasets: &six [colon-holdout, srbct, lymphoma, lung, prostate6033, leukemia-holdout]
+  - {name: lfspairs2, classifiers: [svm], datasets: *six}
+  - {name: lfsairs1, classifiers: [svm], datasets: *six}
+  - {name: lfspairs1, classifiers: [svm], datasets: *six}
+  - {name: sga, classifiers: [svm], datasets: *six}
+  - {name: sfs, classifiers: [svm], datasets: *six}
+  - {name: bes, classifiers: [svm], datasets: *six}
+classifiers: [knn, svm]
+feature_sets: [constructed]
+report: {layout: beyond, reference: formula}

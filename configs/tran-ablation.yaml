@@ -1,0 +1,28 @@
+description: >-
+  CGPFC differs from GPFC in three things at once: clustering, the fitness and the values.
+  This runs all eight combinations, and sweeps the redundancy threshold.
+seeds: 30
+protocol: {kind: cross-validation, folds: 10}
+datasets: [colon, dlbcl, leukemia, cns, prostate, ovarian, alizadeh, yeoh]
+methods:
+  - cgpfc
+  - {name: cgpfc-three-level, method: cgpfc, settings: {values: three-level}}
+  - {name: cgpfc-sign, method: cgpfc, settings: {fitness: sign}}
+  - {name: cgpfc-sign-three-level, method: cgpfc, settings: {fitness: sign, values: three-level}}
+  - gpfc
+  - {name: gpfc-standardised, method: gpfc, settings: {values: standardised}}
+  - {name: gpfc-logistic, method: gpfc, settings: {fitness: logistic}}
+  - name: gpfc-logistic-standardised
+    method: gpfc
+    settings: {fitness: logistic, values: standardised}
+  - name: threshold-0.5
+    method: cgpfc
+    settings: {threshold: 0.5}
+    datasets: &cheaper [colon, dlbcl, leukemia, cns, alizadeh, yeoh]
+  - {name: threshold-0.7, method: cgpfc, settings: {threshold: 0.7}, datasets: *cheaper}
+  - {name: threshold-0.8, method: cgpfc, settings: {threshold: 0.8}, datasets: *cheaper}
+  - {name: threshold-0.95, method: cgpfc, settings: {threshold: 0.95}, datasets: *cheaper}
+  - {name: threshold-0.99, method: cgpfc, settings: {threshold: 0.99}, datasets: *cheaper}
+classifiers: [knn, nb, dt]
+feature_sets: [constructed]
+report: {layout: tran-ablation, reference: cgpfc}
