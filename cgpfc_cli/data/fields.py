@@ -1,0 +1,40 @@
+"""What a field's values say about its role: ids, or classes."""
+
+from collections.abc import Sequence
+
+from cgpfc_cli.data import vocabulary as words
+from cgpfc_cli.data.table import Axis
+
+NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
+
+
+def is_serial(values: Sequence[str]) -> bool:
+    """Row numbers, which say nothing about which sample or gene a row is."""
+    return any(all(value == str(i) for i, value in enumerate(values, start)) for start in (0, 1))
+
+
+def holds_classes(values: Sequence[str]) -> bool:
+    given = [value.casefold() for value in values if value.casefold() not in NO_VALUE]
+    return 2 <= len(set(given)) <= max(2, 0.6 * len(given)) and len(given) > 2
+
+
+def id_fields(axis: Axis) -> list[str]:
+    """The fields that could name the rows, likeliest first."""
+    able = [
+        name
+        for name, values in axis.fields.items()
+        if name == axis.key
+        or (
+            len(set(values) - {""}) > (0 if words.is_id(name) else axis.size / 2)
+            and not words.says(name, words.CLASS, words.LIKELY_CLASS, words.COVARIATE)
+        )
+    ]
+    return sorted(
+        able,
+        key=lambda name: (
+            name != axis.key,
+            is_serial(axis.fields[name]),
+            words.says(name, words.GENE_ANNOTATION),
+            not (words.is_id(name) or name == "column 1"),
+        ),
+    )

@@ -1,0 +1,142 @@
+"""Finding the header and the body in free-form rows, from a text file or a worksheet."""
+
+from itertools import pairwise
+from statistics import median_high
+
+from cgpfc_cli.data.cells import GAP, Cells, Row, columns_of, is_number
+from cgpfc_cli.data.limits import check_shape
+from cgpfc_cli.data.names import as_text, listing
+from cgpfc_cli.data.options import ReadOptions
+from cgpfc_cli.data.table import Axis, Table, text_table
+from cgpfc_cli.data.vocabulary import is_annotation
+from cgpfc_cli.errors import InputError
+
+_ROWS_TO_SNIFF = 200
+
+
+def grid_table(format: str, rows: list[Row], decimal: str, options: ReadOptions) -> Table:
+    header, body, skipped = _split(rows)
+    notes = []
+    if skipped:
+        remarks = (" ".join(row.cells).strip() for row in skipped)
+        notes.append(f"Skipped as titles or remarks: {listing(remarks, 3)}.")
+    if decimal == ",":
+        notes.append("Numbers were read with a decimal comma.")
+    if _is_data(header, body[0], options):
+        notes.append(f"Line {header.line} was read as data: there seems to be no header.")
+        cells = Cells([header, *body], header.length, decimal)
+        return Table(
+            format, cells.values, Axis(len(cells.rows)), Axis(header.length), cells, notes=notes
+        )
+    if _is_above_the_names(header, body[0]):
+        header, body[0] = body[0], header
+    return text_table(format, header.cells, Cells(body, header.length, decimal), notes=notes)
+
+
+def grid_sheet(rows: list[Row]) -> Axis:
+    """Every column as text. People leave out the empty cells at the end of a row."""
+    header, body, _ = _split(rows)
+    check_shape(len(body), header.length)
+    for row in body:
+        if row.extent > header.length:
+            raise InputError(
+                f"Line {row.line} has {row.extent} cells where the header has {header.length}. "
+                "Look there for a separator in a cell that has no quotes."
+            )
+    sheet = Axis(len(body))
+    columns = columns_of([row.fitted(header.length) for row in body], range(header.length))
+    for j, (name, values) in enumerate(zip(header.cells, columns, strict=True), 1):
+        sheet.add(as_text(name) or f"column {j}", values)
+    return sheet
+
+
+def _split(rows: list[Row]) -> tuple[Row, list[Row], list[Row]]:
+    """The header, as wide as the table; the body; and the titles and footnotes around them."""
+    rows = _without_comments(rows)
+    if len(rows) < 2:
+        raise InputError("There is no table here. It needs a header and at least one row below.")
+    extents = [row.extent for row in rows[:_ROWS_TO_SNIFF]]
+    usual = median_high([extent for extent in extents if extent > 1] or [1])
+    start = next((i for i, row in enumerate(rows) if _is_full(row, usual)), 0)
+    if start and _is_short_header(rows[start - 1], rows[start], usual):
+        start -= 1
+    end = len(rows)
+    while usual > 2 and end > start + 2 and rows[end - 1].extent == 1:
+        end -= 1
+    header, body = rows[start], rows[start + 1 : end]
+    if not body:
+        raise InputError(f"There are no rows below the header on line {header.line}.")
+
+    # R's write.table leaves out the cell above the row names.
+    widest = max(row.extent for row in body)
+    if widest == header.extent + 1 and all(row.length > header.length for row in body[:2]):
+        header = Row(header.line, GAP + header.text)
+    width = max(header.extent, min(widest, header.length))
+    return header.fitted(width), body, rows[:start] + rows[end:]
+
+
+def _without_comments(rows: list[Row]) -> list[Row]:
+    """A row may start with # and still belong to the table, as `#GeneID` and `#CLASS` do."""
+    plain = [row.extent for row in rows[:_ROWS_TO_SNIFF] if not row.text.startswith("#")]
+    usual = max(2, median_high(plain or [2]))
+    return [
+        row
+        for row in rows
+        if not row.text.startswith("#")
+        or (row.extent >= usual and (usual > 3 or not row.text.startswith("# ")))
+    ]
+
+
+def _is_full(row: Row, usual: int) -> bool:
+    filled = sum(bool(cell.strip()) for cell in row.cells)
+    return row.extent >= usual and (filled >= usual - 1 or filled > 0.7 * usual)
+
+
+def _is_short_header(above: Row, row: Row, usual: int) -> bool:
+    """Whether the row above the first full one names the columns, though it has too few cells."""
+    if _share_of_numbers(row) >= 0.5 and usual > 2:
+        return above.extent > usual / 2 or not _has_names(row)
+    return above.length == usual - 1 and row.line == above.line + 1 and not _has_names(row)
+
+
+def _share_of_numbers(row: Row) -> float:
+    cells = [cell for cell in row.text.split(GAP, 200)[:200] if cell.strip()]
+    return sum(map(is_number, cells)) / max(1, len(cells))
+
+
+def _has_names(row: Row) -> bool:
+    cells = row.cells
+    return not cells[0].strip() or any(is_annotation(cell) for cell in (cells[0], cells[-1]))
+
+
+def _is_data(header: Row, first: Row, options: ReadOptions) -> bool:
+    """Numbers can be names too: Entrez ids, sample numbers, masses in rising order."""
+    cells = [cell.strip() for cell in header.cells]
+    if _share_of_numbers(header) < 0.5 or _has_names(header) or options.label in cells:
+        return False
+    numbers = [cell for cell in cells if is_number(cell)]
+    if len(set(numbers)) < 0.9 * len(numbers):
+        return True
+    below = [cell.strip() for cell in first.cells if is_number(cell)]
+    if all(map(str.isdigit, numbers)) and not all(n.lstrip("-").isdigit() for n in below):
+        return False
+    in_order = sorted(numbers, key=lambda number: (len(number.split(".")[0]), number))
+    return (
+        len(numbers) < 6
+        or any(a == b for a, b in pairwise(in_order))
+        or numbers
+        not in (
+            in_order,
+            in_order[::-1],
+        )
+    )
+
+
+def _is_above_the_names(header: Row, below: Row) -> bool:
+    """A row of classes or headings may stand above the real header."""
+    names = below.cells[: header.length]
+    return (
+        below.length >= header.length
+        and len(set(header.cells)) <= 0.6 * header.length + 1 < len(set(names))
+        and not _share_of_numbers(below)
+    )
