@@ -25,23 +25,27 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OWN_IMPORT = re.compile(r"^from cgpfc_cli\.([\w.]+) import", re.MULTILINE)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile on first call, and keep the machine code for later processes."""
     folder = _code_folder(function.__module__.removeprefix("cgpfc_cli."))
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function)
+        return numba.njit(
+            function, cache=folder is not None, nogil=True, error_model="numpy", **options
+        )
     finally:
         numba.config.CACHE_DIR = users_folder
 
 
-def step(function: Function) -> Function:
-    """A part of a kernel, inlined into its callers. It may not allocate or return arrays.
+def lean_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so can skip Numba's costly reference counting."""
+    return kernel(function, _nrt=False)
 
-    It skips reference counting, which otherwise costs more than a small function's work.
-    """
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=False, error_model="numpy")(
-        function
+
+def step(function: Function) -> Function:
+    """A part of a kernel, inlined into its callers. It may not allocate or return arrays."""
+    return numba.njit(
+        function, forceinline=True, no_cpython_wrapper=True, _nrt=False, error_model="numpy"
     )
 
 

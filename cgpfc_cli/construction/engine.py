@@ -79,20 +79,21 @@ def evolve(
 
     parents = Population(np.empty(0, np.uint32), np.empty(0))
     elite, elite_fitness = parents.roots, parents.fitness
-    best, best_rank = None, (-np.inf, 0)
+    best, best_fitness, best_rank = 0, 0.0, (-np.inf, 0)
     n_evaluations = n_nodes = 0
     for generation in range(search.generations + 1):
-        roots, fitness, n_elite = np.empty(size, np.uint32), np.empty(size), len(elite)
+        alive, fitness, n_elite = np.empty(size + 1, np.uint32), np.empty(size), len(elite)
+        roots, alive[size] = alive[:size], best  # without elites, the best may leave the population
         roots[:n_elite], fitness[:n_elite] = elite, elite_fitness
         pool = with_room(pool, size * new_per_child)
         offspring = Population(roots[n_elite:], fitness[n_elite:])
         rate = float(search.mutation_rate_in(generation))
         breed(pool, rows, rules, objective, work, parents, offspring, rate)
         if pool.used[0] > 4 * n_live:
-            drop_unreachable(pool, roots, n_terminals)
-            n_live = pool.used[0]
+            drop_unreachable(pool, alive, n_terminals)
+            n_live, best = pool.used[0], alive[size]
 
-        sizes = pool.nodes["n_nodes"].take(roots).astype(np.int64)
+        sizes = pool.nodes["n_nodes"][roots].astype(np.int64)
         n_evaluations += size - n_elite
         n_nodes += int(sizes[n_elite:].sum())
         parents = Population(roots, fitness - search.parsimony * sizes)
@@ -100,14 +101,13 @@ def evolve(
         first, kept = leaders[0], leaders[: search.elites]
         elite, elite_fitness = roots[kept], fitness[kept]
         if (rank := (parents.fitness[first], -sizes[first])) > best_rank:
-            best, best_rank = (to_formula(pool, roots[first], names), float(fitness[first])), rank
-        if search.early_stop and fitness[first] >= 1:
+            best, best_fitness, best_rank = roots[first], float(fitness[first]), rank
+        if search.early_stop and best_fitness >= 1:
             break
         if (largest_child := 2 * int(sizes.max()) + new_per_child) > n_cached:
             n_cached = 2 * largest_child
             rows = new_rows(terminals, new_per_child, n_cached)
-    assert best is not None
-    return Evolved(*best, generation, n_evaluations, n_nodes)
+    return Evolved(to_formula(pool, best, names), best_fitness, generation, n_evaluations, n_nodes)
 
 
 def _rules(search: Search, n_terminals: int) -> Rules:
@@ -126,6 +126,6 @@ def _rules(search: Search, n_terminals: int) -> Rules:
 
 def _leaders(fitness: np.ndarray, sizes: np.ndarray, count: int) -> np.ndarray:
     """The first `count` individuals by falling fitness, then rising size, then position."""
-    count = min(count, len(fitness))
-    contenders = np.flatnonzero(fitness >= np.partition(fitness, -count)[-count])
+    bar = fitness.max() if count == 1 else np.sort(fitness)[-count:][0]
+    contenders = np.flatnonzero(fitness >= bar)
     return contenders[np.lexsort((sizes[contenders], -fitness[contenders]))[:count]]

@@ -14,10 +14,12 @@ SIGN, CORRELATION, LOGISTIC = range(3)
 
 class Objective(NamedTuple):
     kind: int
+    n_samples: int
     target: np.ndarray  # padded like a row
     weights: np.ndarray  # 0 on the padding
-    folds: np.ndarray = np.empty((0, 0), np.uint32)  # these three as `logistic_fitness` takes them
-    sizes: np.ndarray = np.empty((0, 3), np.int64)
+    # A row lists a fold's training samples, then its held-out negatives and positives.
+    folds: np.ndarray = np.empty((0, 0), np.uint32)
+    sizes: np.ndarray = np.empty((0, 3), np.int64)  # of those three parts
     ridge: float = 0.0
 
 
@@ -29,7 +31,7 @@ def _padded(values: np.ndarray) -> np.ndarray:
 
 def sign(positive: np.ndarray) -> Objective:
     """Balanced accuracy of `output > 0`."""
-    return Objective(SIGN, _padded(positive), _padded(np.ones(len(positive))))
+    return Objective(SIGN, len(positive), _padded(positive), _padded(np.ones(len(positive))))
 
 
 def correlation(target: np.ndarray, weights: np.ndarray | None = None) -> Objective:
@@ -38,7 +40,7 @@ def correlation(target: np.ndarray, weights: np.ndarray | None = None) -> Object
     shares = shares / shares.sum()
     centred = target - (shares * target).sum()
     spread = np.sqrt((shares * centred**2).sum())
-    return Objective(CORRELATION, _padded(centred / (spread or 1)), _padded(shares))
+    return Objective(CORRELATION, len(target), _padded(centred / (spread or 1)), _padded(shares))
 
 
 def logistic(positive: np.ndarray, held_out: Sequence[np.ndarray], ridge: float) -> Objective:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.compiled import lean_kernel, step
 from cgpfc_cli.construction.gp.breeding import LEAF_RATE, Rules, cut, graft, random_tree, tournament
 from cgpfc_cli.construction.gp.chance import below, stream, uniform
 from cgpfc_cli.construction.gp.fitness import (
@@ -14,9 +14,9 @@ from cgpfc_cli.construction.gp.fitness import (
     correlation_fitness,
     sign_fitness,
 )
-from cgpfc_cli.construction.gp.lanes import WIDTH
-from cgpfc_cli.construction.gp.logistic import logistic_fitness
-from cgpfc_cli.construction.gp.outputs import Rows, aligned, output_of
+from cgpfc_cli.construction.gp.lanes import WIDTH, load, store
+from cgpfc_cli.construction.gp.logistic import Batch, logistic_fitness, new_batch
+from cgpfc_cli.construction.gp.outputs import Rows, output_of
 from cgpfc_cli.construction.gp.trees import Pool
 
 MEMO_BITS = 14
@@ -34,8 +34,7 @@ class Workspace(NamedTuple):
     path: np.ndarray
     stack: np.ndarray
     plan: np.ndarray
-    batch: np.ndarray  # outputs that wait for a logistic fit, one individual a lane
-    batch_fitness: np.ndarray
+    batch: Batch  # outputs that wait for a logistic fit
     batch_owner: np.ndarray
     batch_hash: np.ndarray
     multipliers: np.ndarray  # of the hash
@@ -48,15 +47,12 @@ def largest_tree(depth: int) -> int:
 
 
 def new_workspace(rules: Rules, n_samples: int, rng: np.random.Generator) -> Workspace:
-    batch = aligned(n_samples * WIDTH)
-    batch[:] = 0
     return Workspace(
         state=stream(rng),
         path=np.empty((rules.max_depth + 1, 2), np.uint32),
         stack=np.zeros(rules.max_depth + 1, np.uint32),
         plan=np.empty((largest_tree(max(rules.initial_depth, rules.mutation_depth)), 3), np.uint32),
-        batch=batch,
-        batch_fitness=aligned(WIDTH),
+        batch=new_batch(n_samples),
         batch_owner=np.empty(WIDTH, np.uint32),
         batch_hash=np.empty(WIDTH, np.uint64),
         multipliers=rng.integers(2**64, size=n_samples, dtype=np.uint64),
@@ -78,7 +74,7 @@ def _hash(words: np.ndarray, multipliers: np.ndarray) -> np.uint64:
     return digest
 
 
-@kernel
+@lean_kernel
 def breed(
     pool: Pool,
     rows: Rows,
@@ -94,7 +90,7 @@ def breed(
     A parent's fitness is only compared. A child that breaks a limit is replaced by its parent.
     """
     nodes, state, words = pool.nodes, work.state, rows.values.view(np.uint32)
-    n_samples, waiting = len(work.multipliers), 0
+    waiting = 0
     for child in range(len(children.roots)):
         first_new = pool.used[0]
         if len(parents.roots) == 0:  # ramped half-and-half
@@ -127,21 +123,16 @@ def breed(
             if work.memo_hash[_slot(digest)] == digest:
                 children.fitness[child] = work.memo_fitness[_slot(digest)]
             else:
-                for i in range(n_samples):
-                    work.batch[np.uint64(i * WIDTH + waiting)] = rows.values[np.uint64(start + i)]
+                for i in range(0, rows.length, WIDTH):
+                    store(
+                        work.batch.outputs, waiting * rows.length + i, load(rows.values, start + i)
+                    )
                 work.batch_owner[waiting], work.batch_hash[waiting] = child, digest
                 waiting += 1
         if waiting == WIDTH or (waiting > 0 and child == len(children.roots) - 1):
-            logistic_fitness(
-                work.batch,
-                objective.target,
-                objective.folds,
-                objective.sizes,
-                objective.ridge,
-                work.batch_fitness,
-            )
+            logistic_fitness(work.batch, objective)
             for lane in range(waiting):
-                fitness, digest = work.batch_fitness[lane], work.batch_hash[lane]
+                fitness, digest = work.batch.fitness[lane], work.batch_hash[lane]
                 children.fitness[work.batch_owner[lane]] = fitness
                 work.memo_hash[_slot(digest)], work.memo_fitness[_slot(digest)] = digest, fitness
             waiting = 0

@@ -90,6 +90,11 @@ def _total(builder: Any, values: Any) -> Any:
     return builder.extract_element(values, ir.IntType(32)(0))
 
 
+def _interleaving(first: int) -> Callable[..., Any]:
+    order = _INTEGERS([first + lane // 2 + lane % 2 * WIDTH for lane in range(WIDTH)])
+    return lambda builder, a, b: builder.shuffle_vector(a, b, order)
+
+
 def _overload_operator(symbol: Callable[..., Any], emit: Callable[..., Any]) -> None:
     function = _lanewise(emit)
 
@@ -114,6 +119,8 @@ root = _lanewise(_builtin("sqrt"))
 rounded = _lanewise(_builtin("rint"))
 multiply_add = _lanewise(_builtin("fma"))
 power_of_two = _lanewise(_power_of_two)  # of whole numbers from -126 to 127
+interleave_low = _lanewise(_interleaving(0))  # a[0], b[0], a[1], b[1], ... b[7]
+interleave_high = _lanewise(_interleaving(WIDTH // 2))
 total = _lanewise(_total, returns=types.float32)
 
 

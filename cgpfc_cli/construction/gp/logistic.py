@@ -4,14 +4,19 @@ Each lane holds another individual, so sixteen regressions advance together with
 lanes. A lane stops changing once it has converged: its result never depends on its neighbours.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.compiled import lean_kernel, step
+from cgpfc_cli.construction.gp.fitness import Objective
 from cgpfc_cli.construction.gp.lanes import (
     WIDTH,
     Lanes,
     filled,
     greater,
+    interleave_high,
+    interleave_low,
     lesser,
     load,
     magnitude,
@@ -23,9 +28,34 @@ from cgpfc_cli.construction.gp.lanes import (
     total,
     where,
 )
+from cgpfc_cli.construction.gp.outputs import aligned, padded_length
 
 MAX_STEPS = 30
 TOLERANCE = 1e-4  # on the Newton decrement squared, before the last step
+
+
+class Batch(NamedTuple):
+    outputs: np.ndarray  # flat: one row for each of WIDTH individuals
+    spare: np.ndarray
+    recalls: np.ndarray  # float64 until the end, so that equal accuracies tie exactly
+    fitness: np.ndarray
+
+
+def new_batch(n_samples: int) -> Batch:
+    size = WIDTH * padded_length(n_samples)
+    batch = Batch(aligned(size), aligned(size), np.empty(WIDTH), aligned(WIDTH))
+    batch.outputs[:] = 0
+    return batch
+
+
+@step
+def _riffle(source: np.ndarray, target: np.ndarray) -> None:
+    """Interleave the two halves. Four riffles turn sixteen rows into sixteen columns."""
+    half = len(source) // 2
+    for i in range(0, half, WIDTH):
+        a, b = load(source, i), load(source, half + i)
+        store(target, 2 * i, interleave_low(a, b))
+        store(target, 2 * i + WIDTH, interleave_high(a, b))
 
 
 @step
@@ -83,22 +113,17 @@ def _fit(z: np.ndarray, y: np.ndarray, train: np.ndarray, ridge: float) -> tuple
     return a, b
 
 
-@kernel
-def logistic_fitness(
-    z: np.ndarray,
-    y: np.ndarray,
-    folds: np.ndarray,
-    sizes: np.ndarray,
-    ridge: float,
-    out: np.ndarray,
-) -> None:
-    """Write to `out` the fitness of each lane of `z`, a flat (samples, WIDTH) array.
-
-    Row f of `folds` lists fold f's training samples, then its held-out negatives and positives;
-    row f of `sizes` counts the three. `z` is overwritten.
-    """
-    finite, varies = _standardise(z, len(z) // WIDTH)
-    recalls = np.zeros(WIDTH)  # float64 until the end, so that equal accuracies tie exactly
+@lean_kernel
+def logistic_fitness(batch: Batch, objective: Objective) -> None:
+    """Fill `batch.fitness`. The outputs are overwritten."""
+    z, recalls, out = batch.outputs, batch.recalls, batch.fitness
+    y, folds, sizes, ridge = objective.target, objective.folds, objective.sizes, objective.ridge
+    for _ in range(2):
+        _riffle(z, batch.spare)
+        _riffle(batch.spare, z)
+    finite, varies = _standardise(z, objective.n_samples)
+    for lane in range(WIDTH):
+        recalls[lane] = 0
     for fold in range(len(folds)):
         n_train, n_negative, n_positive = sizes[fold, 0], sizes[fold, 1], sizes[fold, 2]
         a, b = _fit(z, y, folds[fold, :n_train], ridge)

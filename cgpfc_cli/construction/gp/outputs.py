@@ -5,7 +5,7 @@ in scratch rows. The older subtrees that it needs are computed once and kept, un
 full and starts afresh.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,11 +48,10 @@ def new_rows(terminals: np.ndarray, n_scratch: int, n_cached: int) -> Rows:
 
 
 @step
-def _compute(nodes: np.ndarray, index: int, rows: Rows, row: int) -> None:
-    """Apply one node to its children's rows. OPERATORS in formula.py states the same in NumPy."""
-    node, values, length = nodes[index], rows.values, rows.length
-    a, b = nodes[node.left].row * length, nodes[node.right].row * length
-    c, out = nodes[node.third].row * length, row * length
+def _compute(node: Any, left: int, right: int, third: int, rows: Rows, row: int) -> None:
+    """Apply a node to its children's rows. OPERATORS in formula.py states the same in NumPy."""
+    values, length = rows.values, rows.length
+    a, b, c, out = left * length, right * length, third * length, row * length
     operator = node.operator
     for i in range(0, length, WIDTH):
         x, y = load(values, a + i), load(values, b + i)
@@ -73,16 +72,32 @@ def _compute(nodes: np.ndarray, index: int, rows: Rows, row: int) -> None:
         else:
             result = filled(node.value)
         store(values, out + i, result)
-    node.row = row
 
 
 @step
-def _child_without_row(nodes: np.ndarray, index: int) -> np.uint32:
-    """0 if all have one."""
-    node = nodes[index]
-    missing = node.third if nodes[node.third].row == 0 else np.uint32(0)
-    missing = node.right if nodes[node.right].row == 0 else missing
-    return node.left if nodes[node.left].row == 0 else missing
+def _cache(nodes: np.ndarray, top: int, rows: Rows, stack: np.ndarray) -> None:
+    """Give a row to a subtree, and first to whatever below it has none."""
+    stack[0], height = top, 1
+    while height:
+        node = nodes[stack[height - 1]]
+        left, right, third = nodes[node.left].row, nodes[node.right].row, nodes[node.third].row
+        if min(left, right, third) == 0:
+            stack[height] = node.left if left == 0 else node.right if right == 0 else node.third
+            height += 1
+        else:
+            node.row = rows.next_free[0]
+            rows.next_free[0] += 1
+            _compute(node, left, right, third, rows, node.row)
+            height -= 1
+
+
+@step
+def _row(nodes: np.ndarray, index: int, first_new: int, rows: Rows, stack: np.ndarray) -> np.uint32:
+    is_old = index < first_new
+    if is_old & (nodes[index].row == 0):
+        _cache(nodes, index, rows, stack)
+    kept, scratch = nodes[index].row, np.uint32(rows.first_scratch + index - first_new)
+    return kept if is_old else scratch
 
 
 @step
@@ -91,25 +106,15 @@ def output_of(pool: Pool, root: int, first_new: int, rows: Rows, stack: np.ndarr
 
     The tree's own nodes are those from `first_new` to the end of the pool.
     """
-    nodes, used = pool.nodes, pool.used[0]
-    free = rows.next_free[0]
-    if free + nodes[root].n_nodes > rows.end:
-        for stale in range(rows.first_scratch, used):
+    nodes = pool.nodes
+    if rows.next_free[0] + nodes[root].n_nodes > rows.end:
+        for stale in range(rows.first_scratch, first_new):
             nodes[stale].row = 0
-        free = rows.first_cached
-    height, index = 0, np.uint32(root)
-    while height >= 0 and nodes[root].row == 0:
-        child = _child_without_row(nodes, index)
-        if child:
-            stack[height], height, index = index, height + 1, child
-        else:
-            is_new = index >= first_new
-            _compute(nodes, index, rows, rows.first_scratch + index - first_new if is_new else free)
-            free += not is_new
-            height -= 1
-            index = stack[max(height, 0)]
-    rows.next_free[0] = free
-    start = nodes[root].row * rows.length
-    for new in range(first_new, used):
-        nodes[new].row = 0
-    return start
+        rows.next_free[0] = rows.first_cached
+    for new in range(first_new, pool.used[0]):
+        node = nodes[np.uint32(new)]
+        left = _row(nodes, node.left, first_new, rows, stack)
+        right = _row(nodes, node.right, first_new, rows, stack)
+        third = _row(nodes, node.third, first_new, rows, stack)
+        _compute(node, left, right, third, rows, np.uint32(rows.first_scratch + new - first_new))
+    return _row(nodes, root, first_new, rows, stack) * rows.length

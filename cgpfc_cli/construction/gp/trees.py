@@ -50,7 +50,7 @@ def with_room(pool: Pool, n_more: int) -> Pool:
     used = pool.used[0]
     if used + n_more <= len(pool.nodes):
         return pool
-    nodes = np.empty(2 * (used + n_more), NODE)
+    nodes = np.empty(2 * used + 4 * n_more, NODE)  # costs no memory until it is written
     nodes[:used].view(np.uint8)[:] = pool.nodes[:used].view(np.uint8)
     return Pool(nodes, pool.used)
 
