@@ -32,23 +32,25 @@ class _Anchor(NamedTuple):
 
 
 class NeighbourFitness:
-    """Counts the samples that their nearest neighbours misclassify, on subsets of features.
+    """Counts the samples that their nearest neighbours misclassify, on masks of `columns`.
 
     Features are min-max scaled. The lowest index wins a tie between distances, and the lowest
     class a tied vote. An empty subset is invalid: it misses more samples than there are.
     """
 
-    def __init__(self, X: np.ndarray, y: np.ndarray, n_neighbors: int) -> None:
-        self.n_samples, self.n_features = X.shape
+    def __init__(self, X: np.ndarray, y: np.ndarray, columns: np.ndarray, n_neighbors: int) -> None:
+        self.n_samples, self.n_features = len(X), len(columns)
         self.y = y
-        self.values = X.T.copy()
+        self.values = np.ascontiguousarray(X.T[columns])
         self.values -= self.values.min(axis=1, keepdims=True)
         ranges = self.values.max(axis=1, keepdims=True)
         self.values /= np.where(ranges > 0, ranges, 1)
         padding = -self.n_samples % LANES
+        rough = np.zeros((self.n_features, self.n_samples + padding), dtype=np.float32)
+        rough[:, : self.n_samples] = self.values
         self._samples = _Samples(
             self.values,
-            np.pad(self.values.astype(np.float32), ((0, 0), (0, padding))),
+            rough,
             np.pad(y.astype(np.int32), (0, padding)),
             int(y.max()) + 1,
             min(int(n_neighbors), self.n_samples - 1),

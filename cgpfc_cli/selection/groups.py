@@ -59,7 +59,7 @@ class GroupSelector(Selector):
         self.groups_ = _checked(feature_groups, X.shape[1])
         union = np.unique(np.concatenate(self.groups_))
         masks = np.array([np.isin(union, group) for group in self.groups_])
-        fitness = NeighbourFitness(X[:, union], y, self.n_neighbors)
+        fitness = NeighbourFitness(X, y, union, self.n_neighbors)
         best = self._search(fitness, masks, rng)
         self.fitness_ = fitness.accuracy(best)
         return self._keep(union[best])

@@ -68,7 +68,7 @@ class ImmuneSystem:
 
     def _present(self, antigen: np.ndarray, label: int) -> None:
         cells = self.memory[label]
-        fittest = np.flatnonzero(self.misses == self.misses.min())
+        fittest = np.flatnonzero(self.misses == self.misses.min()).tolist()
         if not cells:
             smallest = min(fittest, key=lambda group: self.groups[group].sum())
             cells.append(_MemoryCell(antigen, self.groups[smallest].copy()))

@@ -43,7 +43,7 @@ class ForwardSelector(Selector):
         """Select among the features of `X`, of shape (n_samples, n_features), given labels."""
         X, y, _ = self._training_set(X, y)
         columns, candidates = _shortlist(X, y, X.shape[1])
-        fitness = NeighbourFitness(X[:, columns], y, self.n_neighbors)
+        fitness = NeighbourFitness(X, y, columns, self.n_neighbors)
         mask = np.zeros(len(columns), dtype=bool)
         misses = len(y) + 1
         for _ in range(self.max_features):
@@ -88,7 +88,7 @@ class BackwardEliminator(Selector):
         """Select among the features of `X`, of shape (n_samples, n_features), given labels."""
         X, y, _ = self._training_set(X, y)
         columns, candidates = _shortlist(X, y, self.n_candidates)
-        fitness = NeighbourFitness(X[:, columns], y, self.n_neighbors)
+        fitness = NeighbourFitness(X, y, columns, self.n_neighbors)
         mask = np.ones(len(columns), dtype=bool)
         best, fewest = mask.copy(), fitness.misses(mask[None])[0]
         for _ in range(min(self.iterations, len(columns) - 1)):

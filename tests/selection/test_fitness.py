@@ -12,6 +12,10 @@ from tests.selection import reference
 shares = st.sampled_from([0.1, 0.5, 0.9])
 
 
+def fitness_of(X, y, n_neighbors):
+    return NeighbourFitness(X, y, np.arange(X.shape[1]), n_neighbors)
+
+
 def plain_misses(X, y, masks, n_neighbors=1):
     scores = [reference.accuracy(X, y, np.flatnonzero(mask), n_neighbors) for mask in masks]
     return np.round((1 - np.array(scores)) * len(y))
@@ -21,7 +25,7 @@ def plain_misses(X, y, masks, n_neighbors=1):
 def test_misses_equal_the_plain_count(case, density, n_neighbors):
     X, y = case
     masks = np.random.default_rng(0).random((9, X.shape[1])) < density
-    misses = NeighbourFitness(X, y, n_neighbors).misses(masks)
+    misses = fitness_of(X, y, n_neighbors).misses(masks)
     np.testing.assert_array_equal(misses, plain_misses(X, y, masks, n_neighbors))
 
 
@@ -32,7 +36,7 @@ def test_a_race_finds_every_fittest_variant(case, density, flip_rate, allowed):
     mask, flips = rng.random(X.shape[1]) < density, rng.random((9, X.shape[1])) < flip_rate
     limit = int(allowed * len(y))
     expected = plain_misses(X, y, mask ^ flips)
-    fittest, misses = NeighbourFitness(X, y, 1).fittest_variants(mask, flips, limit)
+    fittest, misses = fitness_of(X, y, 1).fittest_variants(mask, flips, limit)
     assert misses == min(expected.min(), limit)
     np.testing.assert_array_equal(fittest, np.flatnonzero(expected == misses))
 
@@ -43,9 +47,7 @@ def test_differences_below_float32_decide(seed):
     X += np.random.default_rng(seed).normal(size=X.shape) * 1e-9
     # Taking nearly everything out of a large anchor leaves the most rounding behind.
     masks = np.vstack([np.ones((41, 40), dtype=bool), np.eye(40, dtype=bool)])
-    np.testing.assert_array_equal(
-        NeighbourFitness(X, y, 1).misses(masks), plain_misses(X, y, masks)
-    )
+    np.testing.assert_array_equal(fitness_of(X, y, 1).misses(masks), plain_misses(X, y, masks))
 
 
 @pytest.mark.parametrize("n_neighbors", [1, 4])
@@ -53,13 +55,13 @@ def test_accuracy_equals_scikit_learns(n_neighbors):
     X, y = problem(0, n_classes=3, signal=0.5)
     knn = KNeighborsClassifier(n_neighbors)
     expected = cross_val_score(knn, reference.scaled(X), y, cv=LeaveOneOut()).mean()
-    assert NeighbourFitness(X, y, n_neighbors).accuracy(np.ones(12, dtype=bool)) == expected
+    assert fitness_of(X, y, n_neighbors).accuracy(np.ones(12, dtype=bool)) == expected
 
 
 def test_the_lowest_index_wins_a_tie():
     X, everything = np.array([[0.0], [1.0], [2.0]]), np.array([True])
-    assert NeighbourFitness(X, np.array([0, 0, 1]), 1).accuracy(everything) == 2 / 3
-    assert NeighbourFitness(X, np.array([1, 0, 0]), 1).accuracy(everything) == 1 / 3
+    assert fitness_of(X, np.array([0, 0, 1]), 1).accuracy(everything) == 2 / 3
+    assert fitness_of(X, np.array([1, 0, 0]), 1).accuracy(everything) == 1 / 3
 
 
 def test_best_is_fittest_then_smallest_then_earliest():
