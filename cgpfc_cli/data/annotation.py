@@ -8,10 +8,10 @@ import numpy as np
 
 from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.cells import BLANK, MALFORMED, NUMBER, TEXT
-from cgpfc_cli.data.fields import id_fields
+from cgpfc_cli.data.fields import id_fields, prefer_known_names
 from cgpfc_cli.data.names import find_name, listing, match_names
 from cgpfc_cli.data.options import ReadOptions
-from cgpfc_cli.data.table import Axis, Table
+from cgpfc_cli.data.table import Table
 from cgpfc_cli.errors import InputError, suggestion
 
 # With fewer values than this, a pattern in them may well be chance.
@@ -50,8 +50,8 @@ def separate_annotation(
             "or each gene. A sample sheet goes after --labels."
         )
     _check_numbers(table, kinds, kept_rows, kept_columns)
-    axes = {"rows": table.rows.take(kept_rows), "columns": table.columns.take(kept_columns)}
-    return replace(table, values=values, cells=None, **axes), numeric  # type: ignore[arg-type]
+    sides = table.rows.take(kept_rows), table.columns.take(kept_columns)
+    return replace(table, values=values, cells=None, rows=sides[0], columns=sides[1]), numeric
 
 
 class _Rules:
@@ -68,12 +68,14 @@ class _Rules:
         if self.is_free_form and names:
             found |= {j for j, name in enumerate(names) if not name}
             found |= _numeric_ids(names, values, found)
-        return self._as_the_user_says(names, found)
+        return self._as_the_user_says(_column_titles(self.table), found)
 
     def rows(self, values: np.ndarray, kinds: np.ndarray) -> list[int]:
         names = self.table.rows.names
         found = set(self.table.annotation_rows) | self._evident(names, values, kinds)
-        return self._as_the_user_says(names, found)
+        if self.is_free_form and names and names.count("") <= 2:  # Units above, or sums below.
+            found |= _at_edges(np.array(names, object) == "", found)
+        return self._as_the_user_says(_row_titles(self.table), found)
 
     def _evident(self, names: list[str] | None, values: np.ndarray, kinds: np.ndarray) -> set[int]:
         looks_named = words.is_annotation if self.is_free_form else words.is_id
@@ -89,28 +91,41 @@ class _Rules:
         text = (kinds == TEXT).sum(axis=0)
         numbers = ((kinds == NUMBER) | (kinds == MALFORMED)).sum(axis=0)
         found |= set(np.flatnonzero((text > 0) & (numbers == 0)).tolist())
-        # Amid the measurements, a mix of text and numbers is a fault to report.
-        found |= _at_edges((text > numbers) | (kinds == BLANK).all(axis=0), found)
+        # Names may include some numbers. Any other mix of the two is a fault to report.
+        is_text = text > 9 * numbers
+        is_text[0] |= text[0] > numbers[0] and names is self.table.columns.names
+        found |= _at_edges(is_text | (kinds == BLANK).all(axis=0), found)
         some = values[:: len(values) // MAX_EVIDENCE + 1]
         return found | (_whole_among_fractions(some, found) if names else _class_codes(some, found))
 
-    def _as_the_user_says(self, names: list[str] | None, found: set[int]) -> list[int]:
-        if names:
-            found -= _positions(self.options.keep, names)
-            found -= set(match_names(self.known, names).values())
-            found |= _positions([*self.options.ignore, *self.roles], names)
-        return sorted(found)
+    def _as_the_user_says(self, titles: list[str], found: set[int]) -> list[int]:
+        found -= _positions(self.options.keep, titles)
+        found -= set(match_names(self.known, titles).values())
+        return sorted(found | _positions([*self.options.ignore, *self.roles], titles))
 
     def check_all_found(self) -> None:
+        table = self.table
         for option in ("ignore", "keep"):
             for name in getattr(self.options, option):
-                axes = (self.table.rows, self.table.columns)
-                choices = [name for axis in axes for name in (*axis.fields, *(axis.names or ()))]
+                choices = [*_column_titles(table), *_row_titles(table)]
+                choices += [*table.rows.fields, *table.columns.fields]
                 if find_name(name, choices) is None:
                     raise InputError(
                         f"--{option}: no row or column is named {name!r}. "
                         + suggestion(name, choices)
                     )
+
+
+def _column_titles(table: Table) -> list[str]:
+    """What a user calls each column: its name, or else its place."""
+    names = table.columns.names or [""] * table.columns.size
+    return [name or f"column {j}" for j, name in enumerate(names, 1)]
+
+
+def _row_titles(table: Table) -> list[str]:
+    names = table.rows.names or [""] * table.rows.size
+    lines = [row.line for row in table.cells.rows] if table.cells else range(1, len(names) + 1)
+    return [name or f"row {line}" for line, name in zip(lines, names, strict=True)]
 
 
 def _positions(chosen: Iterable[str], names: list[str]) -> set[int]:
@@ -146,13 +161,16 @@ def _distinct(values: np.ndarray) -> np.ndarray:
 
 def _whole_among_fractions(values: np.ndarray, found: set[int]) -> set[int]:
     """Whole numbers at the edge of a matrix of fractions are codes or ids, whatever their name."""
-    whole = _is_whole(values)
-    if len(values) < MIN_EVIDENCE or (~whole).sum() < MIN_EVIDENCE + len(found):
+    if len(values) < MIN_EVIDENCE:
         return set()
-    whole &= np.fmax.reduce(values) > np.fmin.reduce(values)
-    edges = _at_edges(whole, found)
-    inside = set(np.flatnonzero(whole).tolist()) - edges - found
-    return edges if len(inside) <= len(whole) / 500 and len(edges) <= len(whole) / 4 else set()
+    whole = _is_whole(values)
+    fractional = int((~whole).sum())
+    odd = whole & (np.fmax.reduce(values) > np.fmin.reduce(values))
+    if fractional < MIN_EVIDENCE:  # Too few to judge by, except against a yes or no.
+        odd[odd] = _distinct(values[:, odd]) == 2
+    edges = _at_edges(odd, found) - found
+    inside = set(np.flatnonzero(odd).tolist()) - edges - found
+    return edges if len(inside) <= fractional / 500 and len(edges) <= fractional / 2 else set()
 
 
 def _class_codes(values: np.ndarray, found: set[int]) -> set[int]:
@@ -160,15 +178,17 @@ def _class_codes(values: np.ndarray, found: set[int]) -> set[int]:
     rest = _others(values.shape[1], found)
     if len(rest) < 3:
         return set()
-    typical = np.median(_distinct(values[:, rest[:: len(rest) // MAX_EVIDENCE + 1]]))
-    ends = values[:, [rest[0], rest[-1]]]
-    classes = _distinct(ends)
-    coded = _is_whole(ends) & (np.abs(ends).max(axis=0) <= 2 * classes) & (classes > 1)
-    return {
-        j
-        for j, is_code in zip((rest[0], rest[-1]), coded & (2 * classes < typical + 1), strict=True)
-        if is_code
-    }
+
+    def are_codes(columns: list[int]) -> np.ndarray:
+        some = values[:, columns]
+        classes = _distinct(some)
+        is_small = np.abs(some).max(axis=0) <= 2 * classes
+        return _is_whole(some) & is_small & (classes > 1) & (classes <= len(some) / 2)
+
+    # Among discretised values or low counts, such a column is nothing special.
+    if are_codes(rest[1 : -1 : len(rest) // MAX_EVIDENCE + 1]).mean() > 0.02:
+        return set()
+    return {j for j in (rest[0], rest[-1]) if are_codes([j])[0]}
 
 
 def _numeric_ids(names: list[str], values: np.ndarray, found: set[int]) -> set[int]:
@@ -190,7 +210,7 @@ def _numeric_ids(names: list[str], values: np.ndarray, found: set[int]) -> set[i
 def _move_columns(table: Table, positions: list[int], kinds: np.ndarray) -> list[str]:
     texts = table.cells.columns(positions) if table.cells else table.values[:, positions].T
     filled = np.flatnonzero((kinds != BLANK).any(axis=0))
-    numeric = []
+    titles, numeric = _column_titles(table), []
     for j, text in zip(positions, texts, strict=True):
         name = table.columns.names[j] if table.columns.names else ""
         is_numeric = _holds_numbers(kinds[:, j]) and j not in table.annotation_columns
@@ -200,18 +220,16 @@ def _move_columns(table: Table, positions: list[int], kinds: np.ndarray) -> list
                 "the left, insert an empty cell before it."
             )
         if name or (kinds[:, j] != BLANK).any():
-            name = table.rows.add(name or f"column {j + 1}", text)
+            name = table.rows.add(titles[j], text)
             numeric += [name] * is_numeric
     return numeric
 
 
 def _move_rows(table: Table, positions: list[int], kinds: np.ndarray) -> list[str]:
-    numeric = []
+    titles, numeric = _row_titles(table), []
     for i in positions:
         text = table.cells.rows[i].cells[: table.columns.size] if table.cells else table.values[i]
-        line = table.cells.rows[i].line if table.cells else i + 1
-        name = table.rows.names[i] if table.rows.names else ""
-        name = table.columns.add(name or f"row {line}", text)
+        name = table.columns.add(titles[i], text)
         numeric += [name] * (_holds_numbers(kinds[:, i]) and i not in table.annotation_rows)
     return numeric
 
@@ -231,23 +249,12 @@ def _choose_row_names(table: Table, rules: _Rules) -> None:
     prefer_known_names(rows, rules.known)
 
 
-def prefer_known_names(axis: Axis, known: Sequence[str]) -> int:
-    """Name the axis by the field that holds most of the known names, and return how many."""
-    if not known:
-        return 0
-    wanted = [*known, *(name.rpartition(" (")[0] for name in known if name.endswith(")"))]
-    counts = {name: len(match_names(wanted, axis.fields[name])) for name in id_fields(axis)}
-    if any(counts.values()):
-        axis.key = max(counts, key=counts.__getitem__)
-    return max(counts.values(), default=0)
-
-
 def _check_numbers(table: Table, kinds: np.ndarray, rows: list[int], columns: list[int]) -> None:
     if table.cells is None or kinds.max() < MALFORMED:
         return
     i, j = np.unravel_index(np.argmax(kinds >= MALFORMED), kinds.shape)
     row, column = table.cells.rows[rows[i]], columns[j]
-    name = table.columns.names[column] if table.columns.names else str(column + 1)
+    name = _column_titles(table)[column]
     cell = row.cells[column].strip()
     remedy = ", give the decimal mark with --decimal" if "," in cell or "." in cell else ""
     raise InputError(

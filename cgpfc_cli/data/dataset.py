@@ -36,6 +36,8 @@ class Dataset:
         How the file is laid out; `X` always has samples in rows.
     set_aside : tuple of str
         The columns, rows and fields that are neither features nor the label.
+    label_advice : str
+        Where `y` is None: why, and the option that settles it.
     """
 
     name: str
@@ -47,6 +49,7 @@ class Dataset:
     format: str = "table"
     orientation: Orientation = "samples-in-rows"
     set_aside: tuple[str, ...] = ()
+    label_advice: str = ""
 
     def describe(self) -> dict[str, Any]:
         """How the file was understood, in values that JSON can hold."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cgpfc_cli.data import vocabulary as words
-from cgpfc_cli.data.annotation import prefer_known_names
+from cgpfc_cli.data.fields import prefer_known_names
 from cgpfc_cli.data.names import is_date, listing, match_names, numbered, repeated, undated
 from cgpfc_cli.data.table import Axis
 
@@ -26,6 +26,8 @@ def name_features(genes: Axis, known: Sequence[str], notes: list[str]) -> list[s
     if repeats := repeated(written):
         example = names[written.index(repeats[0])]
         notes.append(f"Repeated names were numbered, as in {example!r}: {listing(repeats)}.")
+    if "" in genes.names:
+        notes.append("Features without a name are called 'unnamed'.")
     if covariates := [name for name in names if words.says(name, words.COVARIATE)]:
         notes.append(f"Used as features: {listing(covariates)}. --ignore leaves one out.")
     return names

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cgpfc_cli.data import vocabulary as words
+from cgpfc_cli.data.names import match_names
 from cgpfc_cli.data.table import Axis
 
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
@@ -38,3 +39,19 @@ def id_fields(axis: Axis) -> list[str]:
             not (words.is_id(name) or name == "column 1"),
         ),
     )
+
+
+def known_matches(axis: Axis, known: Sequence[str]) -> dict[str, int]:
+    """How well each field that could name the rows matches a model's features, if at all."""
+    wanted = [*known, *(name.rpartition(" (")[0] for name in known if name.endswith(")"))]
+    scores = {}
+    for name in id_fields(axis) if known else ():
+        values = axis.fields[name]
+        if pairs := match_names(wanted, values):  # Those spelt the same count double.
+            scores[name] = sum(1 + (wanted[i] == values[j]) for i, j in pairs.items())
+    return scores
+
+
+def prefer_known_names(axis: Axis, known: Sequence[str]) -> None:
+    if scores := known_matches(axis, known):
+        axis.key = max(scores, key=scores.__getitem__)

@@ -10,7 +10,7 @@ from cgpfc_cli.data.annotation import separate_annotation
 from cgpfc_cli.data.counts import looks_like_counts
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.data.features import name_features
-from cgpfc_cli.data.fields import holds_classes, id_fields
+from cgpfc_cli.data.fields import NO_VALUE, holds_classes, id_fields
 from cgpfc_cli.data.labels import (
     advice_on_labels,
     check_classes,
@@ -42,16 +42,22 @@ def interpret(
         X, samples, genes = X.T, genes, samples
     notes = table.notes
 
+    _refuse_long_form(samples, genes)
     ids = _name_samples(samples, table, options)
     features = name_features(genes, known, notes)
     wants_label = not known or bool(options.label or options.labels)
     joined = _join(samples, sheets, options) if wants_label else Join()
     fields = samples.fields | joined.fields
     label = _choose_label(samples, joined, table, options) if wants_label else None
+    advice = "" if label or known else advice_on_labels(fields)
+    notes += [advice] if advice else []
     groups = options.groups and find_field("groups", options.groups, fields)
     y = _read_field(label, fields, joined, table) if label else None
     in_group = _read_field(groups, fields, joined, table) if groups else None
     notes += joined.notes if {label, groups} & joined.fields.keys() else []
+
+    if not (groups or known):
+        _note_shared_patients(fields, notes)
 
     usable = _usable_samples(X, ids, label, y, notes)
     X = np.ascontiguousarray(X if usable.all() else X[usable], float)
@@ -73,7 +79,21 @@ def interpret(
         table.format,
         orientation,
         tuple(aside),
+        advice,
     )
+
+
+def _refuse_long_form(samples: Axis, genes: Axis) -> None:
+    repeating = [name for name, values in samples.fields.items() if holds_classes(values)]
+    ids = [
+        [name for name in repeating if words.says(name, kind)]
+        for kind in (words.SAMPLE_ID, words.GENE_ID)
+    ]
+    if all(ids) and genes.size < 5:
+        raise InputError(
+            f"This is a long table, with a row for each pair of {ids[0][0]!r} and {ids[1][0]!r}. "
+            "Pivot it to a row for each sample and a column for each gene."
+        )
 
 
 def _name_samples(samples: Axis, table: Table, options: ReadOptions) -> list[str]:
@@ -85,7 +105,7 @@ def _name_samples(samples: Axis, table: Table, options: ReadOptions) -> list[str
     for other in id_fields(samples):
         values = samples.fields[other]
         is_unique = len(set(values) - {""}) == samples.size
-        if is_unique and other not in roles and (words.is_id(other) or not names):
+        if is_unique and other not in roles and (words.is_id(other) or holds_classes(names or ())):
             samples.key = other
             return values
     if names and samples.key not in roles and not holds_classes(names):
@@ -131,7 +151,6 @@ def _choose_label(samples: Axis, joined: Join, table: Table, options: ReadOption
         return choices[0]
     if options.labels:
         raise InputError(f"{options.labels}: {advice_on_labels(offered)}")
-    table.notes.append(advice_on_labels(offered))
     return None
 
 
@@ -143,6 +162,12 @@ def _read_field(name: str, fields: dict[str, list[str]], joined: Join, table: Ta
         )
     keep_apart = table.declares_classes and name not in joined.fields
     return one_spelling(name, fields[name], table.notes, keep_apart)
+
+
+def _note_shared_patients(fields: dict[str, list[str]], notes: list[str]) -> None:
+    for name, values in fields.items():
+        if words.says(name, words.PATIENT_ID) and set(repeated(values)) - NO_VALUE:
+            notes.append(f"Some samples share a {name!r}. --groups keeps them in one fold.")
 
 
 def _usable_samples(
@@ -165,7 +190,7 @@ def _usable_samples(
 
 
 def _where(marked: np.ndarray, names: Sequence[str]) -> list[str]:
-    return [names[i] for i in np.flatnonzero(marked)]
+    return [names[i] for i in np.flatnonzero(marked).tolist()]
 
 
 def _groups(name: str, values: list[str], usable: np.ndarray, index: pd.Index) -> pd.Series:

@@ -74,6 +74,8 @@ def match_names(wanted: Sequence[str], offered: Sequence[str]) -> dict[int, int]
     A name without an equal takes one that is merely spelt differently, as after R's
     `make.names`, provided that neither could be mistaken for a third.
     """
+    if not wanted:
+        return {}
     first = {name: j for j, name in reversed(list(enumerate(offered))) if name}
     pairs = {i: first[name] for i, name in enumerate(wanted) if name in first}
     if len(pairs) < len(wanted):
@@ -81,7 +83,7 @@ def match_names(wanted: Sequence[str], offered: Sequence[str]) -> dict[int, int]
         for i, name in enumerate(wanted):
             if name and i not in pairs and len(ours[key := _spelling(name)]) == 1:
                 others = theirs.get(key, [])
-                if len(others) == 1:
+                if len(others) == 1 and not _differ_in_sign(name, others[0]):
                     pairs[i] = first[others[0]]
     return pairs
 
@@ -119,6 +121,12 @@ def _spelling(name: str) -> str:
     key = re.sub(r"^0*(\d+)(\.0)?$", r"\1", key) if key[:1].isdigit() else key
     # Not March: 1-Mar was either MARCH1 or MARC1.
     return re.sub(r"^(?:sept(?:in)?(\d+)|(\d+)\.sep)$", r"sept\1\2", key) if "sep" in key else key
+
+
+def _differ_in_sign(one: str, other: str) -> bool:
+    """`CD4.` may be `CD4+` or `CD4-`, but those two are not each other."""
+    signs = [re.findall("[-+*]", name) for name in (one, other)]
+    return all(signs) and signs[0] != signs[1]
 
 
 def _words(name: str) -> tuple[str, ...]:

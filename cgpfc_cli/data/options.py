@@ -13,26 +13,29 @@ class ReadOptions(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     label: str | None = Field(
-        None, description="The column or metadata field that holds the classes."
+        default=None, description="The column or metadata field that holds the classes."
     )
     labels: str | None = Field(
-        None, description="A sample sheet, GEO series matrix or CLS file that holds the classes."
+        default=None,
+        description="A sample sheet, GEO series matrix or CLS file that holds the classes.",
     )
     groups: str | None = Field(
-        None, description="The column or field, such as a patient id, whose samples share a fold."
+        default=None,
+        description="The column or field, such as a patient id, whose samples share a fold.",
     )
     orientation: Orientation | None = Field(
-        None, description="What the rows are, where the file does not show it."
+        default=None, description="What the rows are, where the file does not show it."
     )
     sheet: str | None = Field(
-        None, description="The worksheet, R or MATLAB variable, or h5ad layer with the values."
+        default=None,
+        description="The worksheet, R or MATLAB variable, or h5ad layer with the values.",
     )
     decimal: Literal[".", ","] | None = Field(
-        None, description="The decimal mark, where numbers such as 1,234 leave it open."
+        default=None, description="The decimal mark, where numbers such as 1,234 leave it open."
     )
     ignore: tuple[str, ...] = Field(
-        (), description="A column or row to leave out, such as a covariate or a bad sample."
+        default=(), description="A column or row to leave out, such as a covariate or a bad sample."
     )
     keep: tuple[str, ...] = Field(
-        (), description="A numeric column or row to use although it looks like annotation."
+        default=(), description="A numeric column or row to use although it looks like annotation."
     )

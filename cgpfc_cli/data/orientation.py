@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cgpfc_cli.data import vocabulary as words
-from cgpfc_cli.data.annotation import prefer_known_names
-from cgpfc_cli.data.fields import holds_classes
+from cgpfc_cli.data.fields import holds_classes, known_matches
 from cgpfc_cli.data.names import find_name, listing
 from cgpfc_cli.data.options import Orientation, ReadOptions
 from cgpfc_cli.data.sheets import Sheet, coverage
@@ -39,7 +38,7 @@ def find_orientation(
     elif table.usual_orientation:
         winner, reason = table.usual_orientation, f"that is usual in {table.format} files"
     else:
-        raise InputError(_doubt(table, options, sheets, clues))
+        raise InputError(_doubt(table, options, known, clues))
     table.notes.append(f"Read as {winner}, because {reason}. --orientation overrides that.")
     return winner
 
@@ -47,8 +46,9 @@ def find_orientation(
 def _proof(
     samples: Axis, genes: Axis, options: ReadOptions, sheets: Sequence[Sheet], known: Sequence[str]
 ) -> tuple[int, float, bool]:
+    are_numbered = genes.names is None and genes.size == len(known)
     return (
-        prefer_known_names(Axis(genes.size, genes.fields, genes.key), known),
+        max(known_matches(genes, known).values(), default=int(are_numbered)),
         max((coverage(samples, sheet, options.label) for sheet in sheets), default=0),
         any(find_name(name, samples.fields) for name in (options.label, options.groups) if name),
     )
@@ -76,11 +76,13 @@ def _clues(samples: Axis, genes: Axis) -> Iterator[tuple[int, str]]:
 def _doubt(
     table: Table,
     options: ReadOptions,
-    sheets: Sequence[Sheet],
+    known: Sequence[str],
     clues: dict[Orientation, list[tuple[int, str]]],
 ) -> str:
     cause = ", but ".join(found[0][1] for found in clues.values() if found)
-    if not cause and options.labels and sheets:
+    if known:
+        cause = f"the model's features ({listing(known, 3)}) do not single out either"
+    elif not cause and options.labels:
         cause = f"the ids in {options.labels} do not single out either"
     elif not cause and options.label:
         cause = f"--label {options.label!r} does not single out a row or a column"

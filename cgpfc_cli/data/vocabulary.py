@@ -6,7 +6,8 @@ No word here is a current human or mouse gene symbol: SET, MAX, GC and REST are 
 import re
 from collections.abc import Sequence
 
-_SAMPLE = "sample|patient|subject|donor|individual|participant|animal|specimen|biosample|run"
+_PATIENT = "patient|subject|donor|individual|participant|animal"
+_SAMPLE = f"{_PATIENT}|sample|specimen|biosample|run"
 _GENE = (
     "gene|probe|probeset|feature|transcript|protein|peptide|mirna|metabolite|compound|otu|taxon"
     "|cpg|locus|tracking|ensembl|ensemblgene|hgnc|hugo|ncbi|ncbigene|uniprot|refseq|ilmn"
@@ -19,6 +20,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 SAMPLE_ID = _words(rf"({_SAMPLE})s?({_ID})? (case|cell|array)({_ID}) barcode geoaccession")
+PATIENT_ID = _words(rf"({_PATIENT})({_ID})?")
 GENE_ID = _words(rf"({_GENE})s?({_ID})? entrez\w* idref symbol locuslink unigene")
 ANY_ID = _words(r"(row)?(id|names?|number|index|identifier) row idx uid accession unnamed\d+")
 CLASS = _words("class classes label labels classlabels? target y gnd diagnosis")

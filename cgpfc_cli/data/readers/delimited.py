@@ -22,7 +22,7 @@ _LINES_TO_SNIFF = 60
 def read_delimited(text: str, options: ReadOptions) -> Table:
     separator = _separator(text)
     rows = split_rows(text, separator)
-    decimal = options.decimal or "."
+    decimal: str = options.decimal or "."
     if not options.decimal and (separator == ";" or any("," in row.text for row in rows)):
         decimal = decimal_mark(rows, point_is_usual=separator != ";")
     table = grid_table(_FORMATS[separator], rows, decimal, options)

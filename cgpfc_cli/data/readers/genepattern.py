@@ -59,7 +59,7 @@ def read_cls(text: str) -> Sheet:
         )
     meaning = _meaning(used, names)
     notes = []
-    if list(meaning.values()) != names[: len(used)] and names and used != list(meaning.values()):
+    if list(meaning.values()) not in (used, names[: len(used)]) and used[0].isdigit():
         pairs = listing(f"{code} = {name}" for code, name in meaning.items())
         notes.append(f"The CLS codes were read as GenePattern does ({pairs}); GSEA would differ.")
     return Sheet(Axis(len(labels), {"class": [meaning[label] for label in labels]}), True, notes)

@@ -77,13 +77,16 @@ def _split(rows: list[Row]) -> tuple[Row, list[Row], list[Row]]:
 
 def _without_comments(rows: list[Row]) -> list[Row]:
     """A row may start with # and still belong to the table, as `#GeneID` and `#CLASS` do."""
-    plain = [row.extent for row in rows[:_ROWS_TO_SNIFF] if not row.text.startswith("#")]
-    usual = max(2, median_high(plain or [2]))
+    plain = [row for row in rows[:_ROWS_TO_SNIFF] if not row.text.startswith("#")]
+    if not plain:
+        return [row for row in rows if not row.text.startswith("#")]
+    usual = max(2, median_high(row.extent for row in plain))
+    lacks_header = _share_of_numbers(plain[0]) >= 0.5 and not _has_names(plain[0])
     return [
         row
         for row in rows
         if not row.text.startswith("#")
-        or (row.extent >= usual and (usual > 3 or not row.text.startswith("# ")))
+        or (row.extent == usual and (lacks_header or not row.text.startswith("# ")))
     ]
 
 
@@ -114,6 +117,8 @@ def _is_data(header: Row, first: Row, options: ReadOptions) -> bool:
     cells = [cell.strip() for cell in header.cells]
     if _share_of_numbers(header) < 0.5 or _has_names(header) or options.label in cells:
         return False
+    if options.labels and not is_number(cells[0]) and not options.labels.lower().endswith(".cls"):
+        return False  # A sample sheet implies that the samples have ids.
     numbers = [cell for cell in cells if is_number(cell)]
     if len(set(numbers)) < 0.9 * len(numbers):
         return True

@@ -66,7 +66,7 @@ def _frame(file: Any, path: str) -> Axis:
         records = _read(node)
         columns = {
             name: _decoded(records[name], file.get(f"uns/{name}_categories"))
-            for name in records.dtype.names
+            for name in records.dtype.names or ()
         }
     else:
         names = [node.attrs["_index"], *node.attrs.get("column-order", ())]

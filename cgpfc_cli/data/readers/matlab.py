@@ -46,4 +46,4 @@ def _collect(variables: Variables, path: str, value: Any) -> None:
 
 
 def _add_matrix(variables: Variables, path: str, values: np.ndarray) -> None:
-    variables.matrices[path] = Table("MATLAB", values, *map(Axis, values.shape))  # type: ignore[arg-type]
+    variables.matrices[path] = Table("MATLAB", values, Axis(len(values)), Axis(values.shape[1]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -70,10 +71,10 @@ def choose_matrix(sizes: Mapping[str, int], wanted: str | None, notes: list[str]
     return largest
 
 
-def dense(matrix: object) -> np.ndarray:
+def dense(matrix: Any) -> np.ndarray:
     """Floats from an array, a masked array or a SciPy sparse matrix."""
-    check_shape(*np.shape(matrix))  # type: ignore[call-overload]
-    if hasattr(matrix, "check_format") and hasattr(matrix, "toarray"):
+    check_shape(*np.shape(matrix))
+    if hasattr(matrix, "check_format"):
         matrix.check_format(full_check=True)  # A wrong index would write outside the array.
         matrix = matrix.toarray()
     return np.ma.filled(np.ma.asarray(matrix, dtype=float), np.nan)

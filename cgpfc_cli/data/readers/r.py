@@ -112,7 +112,8 @@ def _add_matrix(
 
 
 def _add_frame(variables: Variables, path: str, frame: _Frame) -> None:
-    numbers, text = {}, {}
+    numbers: dict[str, Any] = {}
+    text: dict[str, Any] = {}
     for name, column in frame.columns.items():
         if isinstance(column, _Factor):
             text[name] = column.values

@@ -13,6 +13,9 @@ from cgpfc_cli.data.limits import check_bytes, check_cells
 from cgpfc_cli.errors import InputError
 
 _CHUNK = 64 * 1024**2
+# The first of these that fits is taken. Judged as prose, UTF-8 digits with a few accents are
+# mistaken for Korean or Cyrillic, so the sample that is judged is kept to one byte.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh9": bz2.open,
@@ -58,7 +61,7 @@ def _measure(stream: IO[bytes]) -> None:
 def decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content).best()
+    best = from_bytes(content, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
     if best is None:
         raise InputError(
             "This is neither text nor a format that cgpfc knows. Save it as CSV, TSV or xlsx."

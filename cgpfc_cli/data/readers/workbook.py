@@ -64,7 +64,7 @@ def _worksheets(content: bytes, wanted: str | None) -> dict[str, Worksheet]:
             # A class in cells merged down a column belongs to each of those rows.
             for (top, left), (bottom, _) in worksheet.merged_cell_ranges or ():
                 for row in cells[top + 1 : bottom + 1]:
-                    row[left] = cells[top][left]
+                    row[left : left + 1] = cells[top][left : left + 1]
     return worksheets
 
 
