@@ -30,7 +30,7 @@ def parameter_model(target: Callable[..., Any]) -> type[BaseModel]:
         for name, parameter in signature(target).parameters.items()
         if parameter.default is not parameter.empty
     }
-    settings = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
+    settings = ConfigDict(extra="forbid", arbitrary_types_allowed=True, validate_default=True)
     return create_model(target.__name__, __config__=settings, **fields)
 
 

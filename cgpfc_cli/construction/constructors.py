@@ -10,7 +10,7 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 
 from cgpfc_cli.construction.engine import Search, SearchSettings, evolve
-from cgpfc_cli.construction.formula import Formula
+from cgpfc_cli.construction.formula import Formula, features_of
 from cgpfc_cli.construction.gp import fitness as objectives
 from cgpfc_cli.construction.scaling import Scaling
 from cgpfc_cli.folds import class_sizes, stratified_folds
@@ -185,11 +185,6 @@ class GPFC(CGPFC):
     values: Values = "three-level"
     terminals: Literal["representatives", "all"] = "all"
     fitness: Literal["logistic", "sign"] = "sign"
-
-
-def features_of(formulas: Sequence[Formula]) -> list[str]:
-    """The distinct features, in order of appearance."""
-    return list(dict.fromkeys(name for formula in formulas for name in formula.features))
 
 
 def combined_features(formulas: Sequence[Formula], scaled: np.ndarray) -> np.ndarray:

@@ -29,10 +29,7 @@ class Cohort:
     @classmethod
     def of(cls, data: Dataset, entry: DatasetEntry) -> Self:
         if data.y is None:
-            raise InputError(
-                f"{entry.source} has no class labels. Name their column or field with --label, "
-                "and their file with --labels (`label` and `labels` in a config)."
-            )
+            raise InputError(f"{entry.source}: {data.label_advice}")
         X = np.ascontiguousarray(data.X.to_numpy())
         is_log_cpm = entry.normalise == "log-cpm" or (entry.normalise == "auto" and data.is_counts)
         if is_log_cpm:

@@ -5,10 +5,10 @@ import reprlib
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import yaml
 from pydantic import ValidationError
 
+from cgpfc_cli.data.readers.source import decode
 from cgpfc_cli.errors import InputError, suggestion
 from cgpfc_cli.experiment.config import Config
 from cgpfc_cli.locations import bundled
@@ -32,13 +32,15 @@ def load_config(source: str | Path) -> Config:
         )
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than a config may be ({MAX_BYTES:,} bytes).")
-    text = str(charset_normalizer.from_path(path).best() or "")
     try:
+        text = decode(path.read_bytes())
         _check_size(text)
         content = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         raise InputError(f"{path}, line {line}: {error.problem}.") from None
+    except InputError:
+        raise InputError(f"{path} is not a text file; a config is YAML.") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(content, dict):
@@ -60,12 +62,9 @@ def validate_config(content: dict[str, Any], origin: str, folder: Path) -> Confi
 def config_text(config: Config) -> str:
     """YAML that reads back as `config`, with every setting spelled out."""
     content = config.model_dump(mode="json", exclude_none=True)
-    for entry, dataset in zip(content["datasets"], config.datasets, strict=True):
-        entry.clear()
-        entry.update(
-            name=dataset.name,
-            **dataset.model_dump(mode="json", exclude_defaults=True, exclude={"name"}),
-        )
+    content["datasets"] = [
+        d.model_dump(mode="json", exclude_defaults=True) for d in config.datasets
+    ]
     return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
 
 

@@ -67,7 +67,7 @@ def read_run(folder: Path) -> dict[str, Any]:
         run = dict(json.loads((folder / "run.json").read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
-    check_format(folder / "run.json", run.get("format"), FORMAT)
+    check_format(folder / "run.json", run.get("format_version"), FORMAT)
     return run
 
 
@@ -90,7 +90,7 @@ def write_results(
     tables: dict[str, pd.DataFrame],
 ) -> None:
     run = {
-        "format": FORMAT,
+        "format_version": FORMAT,
         "stage": stage,
         "recipe": _recipe(asked),
         "filtered": not _includes(asked.coverage(), whole.coverage()),

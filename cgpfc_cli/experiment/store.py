@@ -13,6 +13,24 @@ from cgpfc_cli.experiment.actions import Record
 from cgpfc_cli.files import check_format, write_file
 
 FORMAT = 1
+OUTPUTS = [
+    "clusters.csv",
+    "config.yaml",
+    "examples.csv",
+    "figures",
+    "fits.csv",
+    "genes.csv",
+    "model.json",
+    "model.py",
+    "model.tex",
+    "models.csv",
+    "partial",
+    "report.html",
+    "report.md",
+    "scores.csv",
+    "stability.csv",
+    "tables",
+]
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +48,7 @@ class Store:
     def add(self, split_key: str, records: dict[str, Record]) -> None:
         """Records of other settings stay."""
         merged = self.records(split_key) | records
-        content = json.dumps({"format": FORMAT, "records": merged}, sort_keys=True)
+        content = json.dumps({"format_version": FORMAT, "records": merged}, sort_keys=True)
         write_file(self.folder / f"{split_key}.json", content)
         self._loaded[split_key] = merged
 
@@ -38,7 +56,7 @@ class Store:
     def _read(path: Path) -> dict[str, Record]:
         try:
             content = json.loads(path.read_bytes())
-            check_format(path, content["format"], FORMAT)
+            check_format(path, content["format_version"], FORMAT)
             return dict(content["records"])
         except FileNotFoundError:
             return {}
@@ -52,6 +70,11 @@ class Store:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """One run at a time writes to a folder. The system frees the lock of a killed process."""
+    is_ours = (folder / "store" / "README").exists() or (folder / "run.json").exists()
+    if not is_ours and (taken := [name for name in OUTPUTS if (folder / name).exists()]):
+        raise InputError(
+            f"{folder / taken[0]} is not from cgpfc, and would be replaced. Choose another --out."
+        )
     try:
         (folder / "store").mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
@@ -65,6 +88,7 @@ def locked(folder: Path) -> Iterator[None]:
         logger.info("Another run is writing to %s; waiting for it.", folder)
         lock.acquire()
     try:
+        write_file(folder / "store" / "README", "cgpfc keeps finished tasks here, to reuse them.\n")
         yield
     finally:
         lock.release()

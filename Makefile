@@ -1,0 +1,40 @@
+# Needs only python3 and make. `make reproduce ARGS="--jobs 8"` passes options on.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: demo reproduce results test lint bench
+
+demo: $(VENV)/.cgpfc
+	$(BIN)/cgpfc run demo $(ARGS)
+
+reproduce: $(VENV)/.cgpfc
+	$(BIN)/cgpfc run tran $(ARGS)
+	$(BIN)/cgpfc run batur $(ARGS)
+	$(BIN)/cgpfc run batur-as-published $(ARGS)
+
+results: reproduce
+	$(BIN)/cgpfc run tran-ablation $(ARGS)
+	$(BIN)/cgpfc run beyond $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(VENV)/.cgpfc: pyproject.toml constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(INSTALL) -e .
+	touch $@
+
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: $(VENV)/.cgpfc
+	$(INSTALL) -e ".[$*]"
+	touch $@

@@ -1,0 +1,183 @@
+"""Real processes, stopped and starved. Each must end with the files of an undisturbed run."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+
+import psutil
+import pytest
+
+from tests.support import COMMAND, call, expression, files_in, invoke, write_config
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
+
+SLOW_CGPFC = {"name": "cgpfc", "settings": {"population_size": 3000, "early_stop": False}}
+N_TASKS = 18
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """The config, and the files that one undisturbed worker makes of it."""
+    folder = tmp_path_factory.mktemp("study")
+    data = expression(n_genes=4000)  # large enough for joblib to map it from a file
+    config = write_config(
+        folder, data, seeds=N_TASKS // 3, methods=["full", SLOW_CGPFC, "lfsairs2"]
+    )
+    invoke("evaluate", config, "--out", folder / "out", "--jobs", 1)
+    return config, files_in(folder / "out")
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
+
+
+def stored(out):
+    return set(out.glob("store/*/*.json"))
+
+
+@pytest.fixture
+def start():
+    """Starts a process in a session of its own, and leaves nothing of it behind."""
+
+    def end(process):
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        process.stderr.close()
+
+    with ExitStack() as cleanup:
+
+        def start(*command):
+            process = psutil.Popen(
+                list(map(str, command)),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                text=True,
+                start_new_session=True,
+            )
+            cleanup.callback(end, process)
+            return process
+
+        yield start
+
+
+def survivors(process):
+    def in_session(other):
+        with suppress(psutil.Error, OSError):
+            return os.getsid(other.pid) == process.pid and other.status() != psutil.STATUS_ZOMBIE
+
+    return list(filter(in_session, psutil.process_iter()))
+
+
+def test_two_workers_and_two_runs_at_once_give_the_same_files(study, tmp_path, start):
+    config, expected = study
+    runs = [start(*COMMAND, "evaluate", config, "--out", tmp_path, "--jobs", 2) for _ in range(2)]
+    messages = "".join(run.communicate()[1] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0], messages
+    assert messages.count("tasks to do") == 1
+    assert files_in(tmp_path) == expected
+
+
+def test_signals_lose_nothing_and_leave_no_worker(study, tmp_path, start):
+    config, expected = study
+    arguments = ["evaluate", config, "--out", tmp_path, "--jobs", 2]
+    for number, send in ((signal.SIGINT, os.killpg), (signal.SIGTERM, os.kill), (9, os.kill)):
+        before, run = stored(tmp_path), start(*COMMAND, *arguments)
+        wait_until(lambda before=before: stored(tmp_path) > before)
+        finished = {path: path.read_bytes() for path in stored(tmp_path)}
+        send(run.pid, number)
+        messages = run.communicate()[1]
+        wait_until(lambda run=run: not survivors(run), 20)
+        assert run.returncode == (-9 if number == 9 else 128 + number)
+        assert "Traceback" not in messages
+        assert finished == {path: path.read_bytes() for path in finished}
+        assert not (tmp_path / "scores.csv").exists()
+    call(*arguments)
+    assert files_in(tmp_path) == expected
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CGPFC_TEST_KILLS", "2"))))
+def test_a_signal_at_a_random_moment(study, tmp_path, start, seed):
+    config, expected = study
+    arguments, chance = ["evaluate", config, "--out", tmp_path], random.Random(seed)
+    run, n_finished = start(*COMMAND, *arguments, "--jobs", 2), chance.randrange(-6, N_TASKS + 1)
+    wait_until(lambda: len(stored(tmp_path)) >= n_finished)
+    time.sleep(chance.uniform(0, 0.05 if n_finished > 0 else 4))
+    with suppress(ProcessLookupError):
+        send = chance.choice([os.kill, os.killpg])
+        send(run.pid, chance.choice([signal.SIGINT, signal.SIGTERM, signal.SIGKILL]))
+    run.communicate(timeout=60)
+    wait_until(lambda: not survivors(run), 20)
+    invoke(*arguments, "--jobs", 1)
+    assert files_in(tmp_path) == expected
+
+
+def test_a_killed_worker_costs_only_time(study, tmp_path, start):
+    config, expected = study
+    run = start(*COMMAND, "evaluate", config, "--out", tmp_path, "--jobs", 2)
+    wait_until(lambda: stored(tmp_path))
+    next(child for child in run.children() if "LokyProcess" in " ".join(child.cmdline())).kill()
+    messages = run.communicate()[1]
+    assert run.returncode == 0, messages
+    assert files_in(tmp_path) == expected
+
+
+def test_a_task_that_always_kills_its_worker_is_named(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("""
+import os, sys
+if "LokyProcess" in " ".join(sys.orig_argv):
+    from cgpfc_cli.experiment.parts import Parts
+    build = Parts.__init__
+    Parts.__init__ = lambda self, X, split: os._exit(1) if split.fold == 2 else build(self, X, split)
+""")
+    config, out = write_config(tmp_path, seeds=1, methods=["full"]), tmp_path / "out"
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    result = call("evaluate", config, "--out", out, "--jobs", 2, status=1, env=environment)
+    assert "toy, seed 0, fold 2: its worker died" in result.stderr
+    assert len(stored(out)) == 2
+
+
+def test_writes_that_fail_half_way_as_on_a_full_disk(study, tmp_path):
+    import resource
+
+    config, expected = study
+    invoke("cluster", config, "--out", tmp_path, "--jobs", 1)
+    before = files_in(tmp_path)
+    arguments = ["evaluate", config, "--out", tmp_path, "--jobs", 1]
+    result = call(
+        *arguments,
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
+    )
+    assert "Could not write" in result.stderr
+    assert files_in(tmp_path) == before
+    invoke(*arguments)
+    assert files_in(tmp_path) == expected
+
+
+def test_dask_gives_the_same_files_though_a_worker_is_killed(study, tmp_path, start):
+    pytest.importorskip("distributed")
+    config, expected = study
+    dask, contact, out = [sys.executable, "-m", "dask"], tmp_path / "contact.json", tmp_path / "out"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    start(*dask, "scheduler", "--port", 0, "--scheduler-file", contact, *local)
+    wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+    address = json.loads(contact.read_text())["address"]
+    workers = [start(*dask, "worker", address, "--nthreads", 1, "--no-nanny", *local) for _ in "ab"]
+    for worker in workers:
+        next(line for line in worker.stderr if "Registered to" in line)
+    run = start(*COMMAND, "evaluate", config, "--out", out, "--scheduler", address)
+    wait_until(lambda: len(stored(out)) >= 3 or run.poll() is not None)
+    workers[0].kill()
+    assert len(stored(out)) < N_TASKS
+    messages = run.communicate(timeout=120)[1]
+    assert run.returncode == 0, messages
+    assert files_in(out) == expected
