@@ -18,7 +18,7 @@ _CHUNK = 64 * 1024**2
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
     b"": open,
 }
