@@ -46,6 +46,7 @@ methods:
   - {name: forest, datasets: *all}
   - {name: best-gene, datasets: *all}
   - name: stable
+    settings: {resamples: 1} # resamples only give selection frequencies, unused here
     classifiers: [svm]
     datasets: &twelve
       [colon-holdout, srbct, lymphoma, lung, prostate6033, leukemia-holdout,

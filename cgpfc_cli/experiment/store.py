@@ -13,24 +13,11 @@ from cgpfc_cli.experiment.actions import Record
 from cgpfc_cli.files import check_format, write_file
 
 FORMAT = 1
-OUTPUTS = [
-    "clusters.csv",
-    "config.yaml",
-    "examples.csv",
-    "figures",
-    "fits.csv",
-    "genes.csv",
-    "model.json",
-    "model.py",
-    "model.tex",
-    "models.csv",
-    "partial",
-    "report.html",
-    "report.md",
-    "scores.csv",
-    "stability.csv",
-    "tables",
-]
+OUTPUTS = (
+    *("clusters.csv", "examples.csv", "fits.csv", "models.csv", "scores.csv", "stability.csv"),
+    *("config.yaml", "figures", "partial", "report.html", "report.md", "tables"),
+    *("genes.csv", "model.json", "model.py", "model.tex", "predictions.csv"),
+)
 
 logger = logging.getLogger(__name__)
 

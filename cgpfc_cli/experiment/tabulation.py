@@ -13,7 +13,7 @@ from cgpfc_cli.experiment.actions import Record, renamed
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.plan import Step, Task
 from cgpfc_cli.experiment.store import Store
-from cgpfc_cli.selection.stability import jaccard, nogueira
+from cgpfc_cli.selection.stability import jaccard, jaccard_error, nogueira
 
 _RUN = ["dataset", "method", "seed", "fold"]
 COLUMNS = {
@@ -24,7 +24,7 @@ COLUMNS = {
     "fits": [*_RUN, "n_features", "n_nodes", "fitness"],
     "models": [*_RUN, "formula", "features"],
     "examples": [*_RUN, "formula", "features"],
-    "stability": ["dataset", "method", "jaccard", "nogueira", "size"],
+    "stability": ["dataset", "method", "jaccard", "nogueira", "size", "jaccard_se"],
     "scores": [
         *["dataset", "method", "feature_set", "classifier", "seed", "fold"],
         *["accuracy", "balanced_accuracy", "n_features", "roc_auc"],
@@ -78,6 +78,7 @@ def tables(
             "dataset": dataset,
             "method": method,
             "jaccard": jaccard(found),
+            "jaccard_se": jaccard_error(found),
             "nogueira": nogueira(found, len(cohorts[dataset].features)),
             "size": np.mean([len(subset) for subset in found]),
         }

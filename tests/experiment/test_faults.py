@@ -136,7 +136,7 @@ import os, sys
 if "LokyProcess" in " ".join(sys.orig_argv):
     from cgpfc_cli.experiment.parts import Parts
     build = Parts.__init__
-    Parts.__init__ = lambda self, X, split: os._exit(1) if split.fold == 2 else build(self, X, split)
+    Parts.__init__ = lambda self, X, s: os._exit(1) if s.fold == 2 else build(self, X, s)
 """)
     config, out = write_config(tmp_path, seeds=1, methods=["full"]), tmp_path / "out"
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}

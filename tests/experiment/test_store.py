@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -15,13 +16,13 @@ from tests.support import expression, files_in, invoke, write_config
 def run(tmp_path, monkeypatch):
     """Runs a stage, and counts the actions that it took."""
     calls = Counter()
-    for name in ("cluster", "group", "fit", "score"):
 
-        def counted(*arguments, name=name, action=getattr(actions, name), **options):
-            calls[name] += 1
-            return action(*arguments, **options)
+    def counted(action, *arguments, **options):
+        calls[action.__name__] += 1
+        return action(*arguments, **options)
 
-        monkeypatch.setattr(actions, name, counted)
+    for action in (actions.cluster, actions.group, actions.fit, actions.score):
+        monkeypatch.setattr(actions, action.__name__, partial(counted, action))
 
     def run(*options, stage="evaluate", status=0, data=None, **keys):
         calls.clear()

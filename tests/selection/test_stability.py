@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
+from cgpfc_cli.selection import stability
 from cgpfc_cli.selection.stability import jaccard, nogueira
 
 
@@ -37,3 +38,11 @@ def test_undefined_values_are_nan(subsets):
 
 def test_nogueira_is_undefined_when_everything_is_selected():
     assert np.isnan(nogueira([[0, 1], [1, 0]], 2))
+
+
+def test_the_error_of_jaccard_is_the_jackknifes(monkeypatch):
+    monkeypatch.setattr(stability, "_BLOCK", 3)
+    rng = np.random.default_rng(0)
+    subsets = [rng.choice(12, rng.integers(1, 9), replace=False) for _ in range(8)]
+    without = [jaccard(subsets[:i] + subsets[i + 1 :]) for i in range(8)]
+    assert stability.jaccard_error(subsets) == pytest.approx(np.sqrt(7) * np.std(without))
