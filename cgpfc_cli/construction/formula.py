@@ -5,7 +5,7 @@ Arithmetic is float32, operation by operation, exactly as in the compiled search
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -79,7 +79,7 @@ class Formula:
     @property
     def features(self) -> list[str]:
         """Distinct feature names, in order of appearance."""
-        return list(dict.fromkeys(node.name for node in self.nodes() if isinstance(node, Feature)))
+        return features_of([self])
 
     @property
     def precedence(self) -> int:
@@ -92,6 +92,10 @@ class Formula:
         """
         with np.errstate(all="ignore"):
             return np.nan_to_num(np.broadcast_to(self._values(columns), n_samples))
+
+    def evaluate_table(self, X: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """`evaluate` on an array of (samples, features), whose columns are `names`."""
+        return self.evaluate(dict(zip(names, X.T, strict=True)), len(X))
 
     def _values(self, columns: Mapping[str, np.ndarray]) -> Any:
         raise NotImplementedError
@@ -149,12 +153,14 @@ class Call(Formula):
     def precedence(self) -> int:
         return OPERATORS[self.operator].precedence
 
-    def needs_brackets(self, position: int) -> bool:
-        """Whether an infix operand does. `a + (b + c)` keeps them: rounding depends on order."""
-        operand = self.arguments[position]
-        if isinstance(operand, Constant):
-            return position == 1 and operand.value < 0
-        return operand.precedence < self.precedence + position
+    def infix(self, texts: list[str], symbol: str, brackets: str = "({})") -> str:
+        """Join the operands' texts. `a + (b + c)` keeps its brackets: rounding depends on order."""
+        (left, right), (first, second) = self.arguments, texts
+        if left.precedence < self.precedence:
+            first = brackets.format(first)
+        if right.precedence <= self.precedence or second.startswith("-"):
+            second = brackets.format(second)
+        return f"{first} {symbol} {second}"
 
     def _values(self, columns: Mapping[str, np.ndarray]) -> np.ndarray:
         return OPERATORS[self.operator].function(*[a._values(columns) for a in self.arguments])
@@ -162,6 +168,11 @@ class Call(Formula):
     def __str__(self) -> str:
         texts = [str(argument) for argument in self.arguments]
         if symbol := OPERATORS[self.operator].symbol:
-            operands = [f"({t})" if self.needs_brackets(i) else t for i, t in enumerate(texts)]
-            return f" {symbol} ".join(operands)
+            return self.infix(texts, symbol)
         return f"{self.operator}({', '.join(texts)})"
+
+
+def features_of(formulas: Iterable[Formula]) -> list[str]:
+    """The distinct feature names, in order of appearance."""
+    nodes = (node for formula in formulas for node in formula.nodes())
+    return list(dict.fromkeys(node.name for node in nodes if isinstance(node, Feature)))

@@ -8,15 +8,16 @@ from numpy.typing import ArrayLike
 
 from cgpfc_cli.construction.formula import LARGEST
 
-ScalingKind = Literal["standardised", "three-level"]
+ScalingKind = Literal["standardised", "three-level", "robust"]
 
 LEVEL_CUT = 0.5  # standard deviations from the mean, where the middle level ends
+ROBUST_WIDTH = 2  # mean absolute deviations from the median, where tanh's argument is 1
 _BLOCK_CELLS = 32_768  # a block of rows stays in the processor's cache between steps
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """`(x - centre) / spread` per column, cut to -1, 0 or 1 if three-level.
+    """`(x - centre) / spread` per column; three-level cuts that to -1, 0 or 1, robust takes tanh.
 
     A missing cell counts as `fill`, and a column whose spread is 0 gives 0. No column's result
     depends on the other columns, to the last bit.
@@ -29,13 +30,16 @@ class Scaling:
 
     @classmethod
     def fit(cls, X: np.ndarray, kind: ScalingKind) -> Self:
-        """Learn medians, means and standard deviations from `X` (samples, features)."""
+        """Learn from `X` (samples, features). Robust centres on medians, the others on means."""
         # Imported late: applying a saved model should not load scikit-learn.
         from cgpfc_cli.validation import training_medians
 
         X = np.ascontiguousarray(X, dtype=np.float64)
         fill = training_medians(X)
-        return cls(kind, fill, *moments(_filled(X, fill)))
+        X = _filled(X, fill)
+        if kind == "robust":
+            return cls(kind, fill, fill, _robust_spread(X, fill))
+        return cls(kind, fill, *_moments(X))
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         """Finite float32 values, of the shape of `X`."""
@@ -49,6 +53,8 @@ class Scaling:
                 target = scaled[start : start + rows]
                 if self.kind == "three-level":
                     np.subtract(block > LEVEL_CUT, block < -LEVEL_CUT, out=target, dtype=np.float32)
+                elif self.kind == "robust":
+                    np.tanh(block, out=target)
                 else:
                     np.clip(block, -LARGEST, LARGEST, out=target)
         return scaled
@@ -59,7 +65,7 @@ class Scaling:
         return type(self)(self.kind, self.fill[at], self.centre[at], self.spread[at])
 
 
-def moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each column's mean and standard deviation; both 0 where squares overflow float64."""
     total, squares, offset = np.zeros((3, X.shape[1]))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -72,6 +78,13 @@ def moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         deviation = np.sqrt(np.maximum(squares / len(X) - mean**2, 0))
         usable = np.isfinite(deviation)
         return np.where(usable, X[0] + mean, 0), np.where(usable, deviation, 0)
+
+
+def _robust_spread(X: np.ndarray, medians: np.ndarray) -> np.ndarray:
+    """From the mean deviation, since the median one is 0 for a gene that is mostly silent."""
+    with np.errstate(over="ignore"):
+        total = sum(np.abs(row - medians) for row in X)
+        return np.nan_to_num(total / len(X) * ROBUST_WIDTH, posinf=0)
 
 
 def _filled(X: np.ndarray, fill: np.ndarray) -> np.ndarray:
