@@ -4,10 +4,13 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo reproduce results test lint bench
+.PHONY: demo data reproduce results test lint bench
 
 demo: $(VENV)/.cgpfc
 	$(BIN)/cgpfc run demo $(ARGS)
+
+data: $(VENV)/.cgpfc
+	$(BIN)/cgpfc datasets --fetch
 
 reproduce: $(VENV)/.cgpfc
 	$(BIN)/cgpfc run tran $(ARGS)

@@ -19,7 +19,11 @@ _HOMES = {
     "RedundancyClustering": "relevance.clustering",
     "StableSelector": "selection.stable",
     "load_dataset": "data.loading",
+    "log_cpm": "data.counts",
     "parse_formula": "construction.syntax",
+    "simplify": "construction.simplify",
+    "to_deap": "construction.export",
+    "to_latex": "construction.export",
 }
 __all__ = list(_HOMES)
 

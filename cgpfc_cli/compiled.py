@@ -42,8 +42,11 @@ def lean_kernel(function: Function) -> Function:
     return kernel(function, _nrt=False)
 
 
-def step(function: Function) -> Function:
-    """A part of a kernel, inlined into its callers. It may not allocate or return arrays."""
+def step(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A part of a kernel, inlined into its callers. It may not allocate or return arrays.
+
+    Numba checks the calls' types, and mixes integer widths more freely than mypy allows.
+    """
     return numba.njit(
         function, forceinline=True, no_cpython_wrapper=True, _nrt=False, error_model="numpy"
     )

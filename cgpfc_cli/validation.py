@@ -62,8 +62,9 @@ class Supervised(BaseEstimator):
     """Base of estimators that learn from class labels and accept missing cells."""
 
     def _training_set(self, X: Any, y: Any) -> Training:
+        kind: Any = type(self)
         try:
-            parameter_model(type(self)).model_validate(self.get_params(deep=False))
+            parameter_model(kind).model_validate(self.get_params(deep=False))
         except ValidationError as error:
             first = error.errors()[0]
             raise ValueError(
@@ -76,7 +77,7 @@ class Supervised(BaseEstimator):
             raise ValueError(f"y has only one class, {str(classes[0])!r}; at least two are needed.")
         # Any other layout would make Numba compile each kernel again.
         return Training(
-            np.require(impute(X, X), requirements="CW"), codes.astype(np.int64), classes
+            np.require(impute(X, X), requirements=["C", "W"]), codes.astype(np.int64), classes
         )
 
     def _new_samples(self, X: Any) -> np.ndarray:

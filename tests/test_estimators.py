@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import runpy
 
 import numpy as np
 import pandas as pd
@@ -115,7 +116,7 @@ def test_one_seed_gives_one_result_and_global_state_is_untouched(estimator):
     assert pickle.dumps((random.getstate(), np.random.get_state())) == state  # noqa: NPY002
 
 
-def test_awkward_names_survive_and_a_printed_formula_gives_the_same_values():
+def test_awkward_names_survive_and_a_printed_formula_gives_the_same_values(tmp_path):
     X, y = expression(n_genes=4, effect=0.7)
     X.columns = ["HLA-DRB1", "1007_s_at", "NA", "if"]
     model = CGPFC(terminals="all", population_size=300, random_state=0).fit(X, y)
@@ -123,6 +124,9 @@ def test_awkward_names_survive_and_a_printed_formula_gives_the_same_values():
     standardised = (X - X.mean()) / X.std(ddof=0)
     typed = parse_formula(model.formula_).evaluate(dict(standardised.items()), len(X))
     np.testing.assert_allclose(typed, model.transform(X)[:, 0], rtol=1e-4)
+    (tmp_path / "exported.py").write_text(model.to_python())
+    exported = runpy.run_path(tmp_path / "exported.py")["construct"](X)
+    np.testing.assert_array_equal(exported, model.transform(X))
 
 
 def test_several_formulas_are_distinct():

@@ -36,8 +36,8 @@ def analysis_config(
     name = Path(file).name.partition(".")[0][:80] or "data"
     dataset, real = {"name": name, "source": file, **options}, {"datasets": [name]}
     control = dataset | {"name": f"{name}-shuffled", "shuffle_labels": True, "seeds": shuffles}
-    model = {"method": "formula", "settings": {"max_features": max_genes}}
-    others = [
+    model: dict[str, Any] = {"method": "formula", "settings": {"max_features": max_genes}}
+    others: list[dict[str, Any]] = [
         {"name": "stable", "settings": {"resamples": 1}, "classifiers": ["svm"]},
         {"name": "cgpfc", "classifiers": ["knn"]},
         *({"name": baseline} for baseline in ("l2", "l1", "top-f-svm", "forest", "best-gene")),

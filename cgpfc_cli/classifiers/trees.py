@@ -143,12 +143,13 @@ def _best_cut(
         size += copies[sample]
     for label in range(len(below)):
         below[label] = 0
-    best, lower, upper = _NO_SPLIT, 0, 0
-    entropy, previous, n_below = _NO_SPLIT, 0, 0
+    best = entropy = _NO_SPLIT
+    lower = upper = previous = np.uint32(0)
+    n_below = 0
     for word in range(len(occupied)):
         bits, occupied[word] = occupied[word], 0
         while bits:
-            rank = np.uint32(64 * word + np.int64(_lowest_bit(bits)))  # type: ignore[call-arg]
+            rank = np.uint32(64 * word + np.int64(_lowest_bit(bits)))
             bits &= bits - np.uint64(1)
             if entropy < best and min(n_below, size - n_below) >= problem.leaf_size:
                 best, lower, upper = entropy, previous, rank

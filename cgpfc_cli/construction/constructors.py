@@ -8,11 +8,14 @@ import numpy as np
 from pydantic import Field
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from cgpfc_cli.construction.engine import Search, SearchSettings, evolve
+from cgpfc_cli.construction.export import python_source
 from cgpfc_cli.construction.formula import Formula, features_of
 from cgpfc_cli.construction.gp import fitness as objectives
 from cgpfc_cli.construction.scaling import Scaling
+from cgpfc_cli.construction.simplify import simplify
 from cgpfc_cli.folds import class_sizes, stratified_folds
 from cgpfc_cli.relevance.clustering import RedundancyClustering
 from cgpfc_cli.validation import Count, Positive, Seed, Share, Supervised
@@ -85,9 +88,11 @@ class CGPFC(_Transformer, SearchSettings):
     Attributes
     ----------
     formula_ : str
-        One formula a line, over scaled features.
+        One simplified formula a line, over scaled features.
     formulas_ : list of Formula
+        As evolved.
     features_used_ : list of str
+        The features in `formulas_`.
     scaling_ : Scaling
         Of `features_used_`.
     fitness_ : float
@@ -135,7 +140,7 @@ class CGPFC(_Transformer, SearchSettings):
             for code in codes
         ]
         self.formulas_ = [result.formula for result in results]
-        self.formula_ = "\n".join(map(str, self.formulas_))
+        self.formula_ = "\n".join(str(simplify(formula)) for formula in self.formulas_)
         self.fitness_ = float(np.mean([result.fitness for result in results]))
         self.n_evaluations_ = sum(result.n_evaluations for result in results)
         self.n_nodes_evaluated_ = sum(result.n_nodes_evaluated for result in results)
@@ -156,6 +161,13 @@ class CGPFC(_Transformer, SearchSettings):
         names = [f"{type(self).__name__.lower()}{i}" for i in range(len(self.formulas_))]
         kept = names_in[self.columns_] if self.output == "combined" else []
         return np.array([*names, *kept], dtype=object)
+
+    def to_python(self) -> str:
+        """A module that needs only NumPy, whose `construct(samples)` gives the formulas' values."""
+        check_is_fitted(self)
+        return python_source(
+            list(map(simplify, self.formulas_)), self.features_used_, self.scaling_
+        )
 
     def _search(self, n_terminals: int) -> Search:
         papers_factor = (

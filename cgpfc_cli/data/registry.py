@@ -104,12 +104,11 @@ def _complaint(name: str, place: str, part: _Part) -> str:
 
 def _download(name: str, parts: list[_Part]) -> None:
     import pooch
-    from rich.console import Console
-    from rich.progress import track
+    from tqdm import tqdm
 
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
-    for part in track(parts, f"Downloading {name}", console=Console(stderr=True)):
+    for part in tqdm(parts, f"Downloading {name}", unit="file"):
         by_hand = f"save the file as {part.path}, or set CGPFC_MIRROR to a folder that has it"
         try:
             part.path.parent.mkdir(parents=True, exist_ok=True)

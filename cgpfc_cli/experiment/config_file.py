@@ -98,7 +98,8 @@ def _check_size(text: str) -> None:
         n_values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if len(open_collections) > MAX_NESTING or n_values > MAX_VALUES:
             limits = f"a config may nest {MAX_NESTING} levels deep and hold {MAX_VALUES:,} values"
-            raise yaml.MarkedYAMLError(problem=limits, problem_mark=event.start_mark)
+            mark: Any = event.start_mark
+            raise yaml.MarkedYAMLError(problem=limits, problem_mark=mark)
 
 
 class _Loader(yaml.SafeLoader):

@@ -25,7 +25,7 @@ def f_scores(X: np.ndarray, y: np.ndarray) -> np.ndarray:
         for j in range(n_features):
             between[j] += (means[y[i], j] - overall[j]) ** 2
             within[j] += (X[i, j] - X[0, j] - means[y[i], j]) ** 2
-    n_classes = np.count_nonzero(counts)
+    n_classes = int(np.count_nonzero(counts))
     degrees = max(n_samples - n_classes, 1) / max(n_classes - 1, 1)
     for j in range(n_features):
         between[j] = degrees * between[j] / within[j] if between[j] + within[j] > 0 else -1.0

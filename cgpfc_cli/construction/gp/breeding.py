@@ -71,9 +71,9 @@ def random_tree(
 
 
 @step
-def _count(nodes: np.ndarray, index: int, inner: bool) -> int:
+def _count(nodes: np.ndarray, index: int, inner: bool) -> np.int64:
     node = nodes[index]
-    return np.int64(node.n_inner if inner else node.n_nodes - node.n_inner)  # type: ignore[return-value]
+    return np.int64(node.n_inner if inner else node.n_nodes - node.n_inner)
 
 
 @step

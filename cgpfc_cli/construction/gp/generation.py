@@ -97,7 +97,7 @@ def breed(
             depth, leaf_rate = 1 + child // 2 % rules.initial_depth, LEAF_RATE * (child % 2)
             parent, grows = np.uint32(1 + child % rules.n_terminals), True
         else:
-            depth, leaf_rate = 1 + np.int64(below(state, rules.mutation_depth)), LEAF_RATE
+            depth, leaf_rate = 1 + below(state, rules.mutation_depth), LEAF_RATE
             parent = parents.roots[tournament(state, parents.fitness, rules.tournament_size)]
             grows = uniform(state) < mutation_rate
         if grows:

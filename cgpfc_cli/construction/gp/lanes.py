@@ -144,5 +144,5 @@ def _store(typing_context: Any, array: Any, position: Any, lanes: Any) -> Any:
     return types.void(array, position, lanes), generate
 
 
-load = intrinsic(_load)  # load(array, position): WIDTH values of a flat float32 array, unchecked
-store = intrinsic(_store)  # store(array, position, lanes)
+load: Any = intrinsic(_load)  # load(array, position), from a flat float32 array, unchecked
+store: Any = intrinsic(_store)  # store(array, position, lanes)
