@@ -13,3 +13,15 @@ datasets:
 methods: [lfsairs2, lfspairs2, lfsairs1, lfspairs1, sga, sfs, bes]
 classifiers: [knn, svm, nb, rf]
 report: {layout: batur, reference: lfsairs2}
+check:
+  expected: expected/batur-as-published.csv # written by --accept
+  # The most that a cell may differ, summed over the seeds that ran: room for one changed
+  # prediction, and none for another search.
+  tolerances:
+    accuracy: 0.06
+    balanced_accuracy: 0.13
+    roc_auc: 0.1
+    fitness: 0.002
+    counts: 0.25 # of features, nodes and clusters
+    silhouette: 0.005
+    stability: 0.005

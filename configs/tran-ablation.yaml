@@ -26,3 +26,15 @@ methods:
 classifiers: [knn, nb, dt]
 feature_sets: [constructed]
 report: {layout: tran-ablation, reference: cgpfc}
+check:
+  expected: expected/tran-ablation.csv # written by --accept
+  # The most that a cell may differ, summed over the seeds that ran: room for one changed
+  # prediction, and none for another search.
+  tolerances:
+    accuracy: 0.03
+    balanced_accuracy: 0.06
+    roc_auc: 0.06
+    fitness: 0.002
+    counts: 0.25 # of features, nodes and clusters
+    silhouette: 0.005
+    stability: 0.005

@@ -1,0 +1,137 @@
+"""`--check` and `--accept`: a run against accepted results and published numbers."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from cgpfc_cli.errors import RunError
+from cgpfc_cli.experiment.reporting import PublishedTolerances, Tolerances
+from cgpfc_cli.experiment.results import Results
+from cgpfc_cli.report.agreement import accuracy_pairs, cluster_pairs, too_far, too_far_on_average
+from cgpfc_cli.report.completeness import failure
+from cgpfc_cli.report.document import counted
+from cgpfc_cli.report.expected import (
+    STABILITY,
+    Key,
+    Values,
+    measured,
+    read_expected,
+    with_earlier_stability,
+    write_expected,
+)
+from cgpfc_cli.report.papers import published, tran_design
+from cgpfc_cli.report.scope import Scope
+from cgpfc_cli.report.study import Study
+
+_TOLERANCE_OF = (
+    dict.fromkeys(["n_features", "n_nodes", "n_clusters", "n_relevant", "size"], "counts")
+    | dict.fromkeys(["silhouette", "usual_silhouette"], "silhouette")
+    | dict.fromkeys(["jaccard", "nogueira"], "stability")
+)
+
+
+def check_results(results: Results) -> str:
+    """A summary of what agreed.
+
+    Raises
+    ------
+    RunError
+        Naming each cell that is missing or outside its tolerance.
+    """
+    study, settings = Study(results), results.config.check
+    found, expected = measured(study), read_expected(_expected_path(results))
+    problems = list(_differences(found, _same_part(expected, study), settings.tolerances))
+    summary = f"{counted(len(found), 'cell')} match {settings.expected}, seed for seed."
+    if settings.published:
+        misses, remark = _against_published(study, settings.published)
+        problems, summary = problems + misses, f"{summary} {remark}"
+    if problems:
+        raise failure(f"Check failed, with {counted(len(problems), 'problem')}:", problems)
+    return f"Check passed: {summary}"
+
+
+def accept_results(results: Results) -> str:
+    """Save the run's cells as the expected ones. Other data sets, methods and seeds stay."""
+    study, path = Study(results), _expected_path(results)
+    found = with_earlier_stability(measured(study), study)
+    before = read_expected(path) if path.exists() else {}
+    outdated = _same_part(before, study).keys() - found.keys()
+    merged = {key: by_seed for key, by_seed in before.items() if key not in outdated}
+    for key, by_seed in found.items():
+        merged[key] = np.append(by_seed, before.get(key, by_seed)[len(by_seed) :])
+    write_expected(path, merged)
+    return f"Accepted {counted(len(found), 'cell')} into {path}."
+
+
+def _expected_path(results: Results) -> Path:
+    if path := results.config.check.expected_path:
+        return path
+    raise RunError(
+        f"There is nothing to compare {results.config.name} with. Add "
+        "`check: {expected: expected.csv}` to its config, and run it once with --accept."
+    )
+
+
+def _same_part(values: Values, study: Study) -> Values:
+    """The cells of the data sets and methods that ran."""
+    covered = study.config.coverage()
+    return {key: by_seed for key, by_seed in values.items() if key[:2] in covered}
+
+
+def _differences(found: Values, expected: Values, tolerances: Tolerances) -> Iterator[str]:
+    yield from (f"{key}: missing from the results" for key in expected if key not in found)
+    for key, by_seed in found.items():
+        wanted = expected.get(key, by_seed[:0])[: len(by_seed)]
+        if len(wanted) < len(by_seed):
+            yield f"{key}: no expected value for seed {len(wanted)}; --accept saves it"
+        elif problem := _difference(key, by_seed, wanted, tolerances):
+            yield f"{key}: {problem}"
+
+
+def _difference(key: Key, found: np.ndarray, wanted: np.ndarray, tolerances: Tolerances) -> str:
+    limit = getattr(tolerances, _TOLERANCE_OF.get(key.measure, key.measure))
+    if key.measure in STABILITY:
+        found, wanted = found[-1:], wanted[-1:]
+        if np.isnan(found) and np.isnan(wanted):  # as for a single split
+            return ""
+    distances = np.abs(found - wanted)
+    if round(distances.sum(), 9) <= limit:
+        return ""
+    worst = int(distances.argmax())
+    problem = f"{found[worst]:g}, expected {wanted[worst]:g}"
+    if key.measure not in STABILITY:
+        problem += (
+            f" in seed {worst}; {distances.sum():.4g} apart over {counted(len(found), 'seed')}"
+        )
+    return f"{problem} (tolerance {limit:g})"
+
+
+def _against_published(study: Study, tolerances: PublishedTolerances) -> tuple[list[str], str]:
+    """The cells that miss, and a sentence on what was compared."""
+    scope = Scope(study, tran_design())
+    candidates = {"accuracy": accuracy_pairs(scope, "tran")} | {
+        measure: cluster_pairs(scope, measure) for measure in ("n_clusters", "silhouette")
+    }
+    compared = {
+        measure: [
+            pair
+            for pair in pairs
+            if len(pair.ours) >= tolerances.fewest_seeds and scope.is_faithful(*pair[:3])
+        ]
+        for measure, pairs in candidates.items()
+    }
+    misses = [line for m, pairs in compared.items() for line in too_far(pairs, m, tolerances)]
+    n_compared = sum(map(len, compared.values()))
+    n_skipped = sum(map(len, candidates.values())) - n_compared
+    remark = f"{counted(n_compared, 'published number')} are within tolerance"
+    if not n_compared:
+        remark = "Published numbers were not compared"
+    if n_skipped or not n_compared:
+        skipped = f" ({n_skipped} skipped)" if n_compared else ""
+        remark += f"{skipped}: that needs the paper's settings and {tolerances.fewest_seeds} seeds"
+    if len(compared["accuracy"]) == len(published("tran-accuracy")):
+        misses += too_far_on_average(compared["accuracy"], tolerances)
+    elif n_compared:
+        remark += ". The mean distance from Table 3 was skipped: it needs the whole table"
+    return misses, f"{remark}."

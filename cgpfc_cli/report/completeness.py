@@ -1,0 +1,112 @@
+"""Whether the tables hold exactly the rows that the config asks for."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cgpfc_cli.errors import RunError
+from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
+from cgpfc_cli.experiment.results import Results
+from cgpfc_cli.report.document import printable
+
+OWN = "own"  # the classifier of a method that predicts by itself
+
+
+class Arm(NamedTuple):
+    """What has one score on each split."""
+
+    method: str
+    feature_set: str
+    classifier: str
+
+
+class _Rules(NamedTuple):
+    keys: list[str]
+    required: list[str]  # numbers that every row has
+    optional: list[str]  # and those that may be undefined
+
+    @property
+    def measures(self) -> list[str]:
+        return self.required + self.optional
+
+
+RULES = {
+    "scores": _Rules(
+        ["dataset", *Arm._fields], ["accuracy", "balanced_accuracy", "n_features"], ["roc_auc"]
+    ),
+    "fits": _Rules(["dataset", "method"], ["n_features"], ["n_nodes", "fitness"]),
+    "clusters": _Rules(
+        ["dataset", "threshold"], ["n_clusters", "n_relevant"], ["silhouette", "usual_silhouette"]
+    ),
+    "stability": _Rules(["dataset", "method"], ["size"], ["jaccard", "nogueira"]),
+}
+
+
+def arms_of(config: Config, method: MethodEntry) -> list[Arm]:
+    is_classifier = method.definition.kind == "classifier"
+    classifiers = [OWN] if is_classifier else [c.name for c in config.classifiers_of(method)]
+    return [
+        Arm(method.name, *pair) for pair in product(config.feature_sets_of(method), classifiers)
+    ]
+
+
+def threshold_of(method: MethodEntry) -> float | None:
+    """The redundancy threshold as clusters.csv spells it, if the method clusters."""
+    is_clustered = method.settings.get("terminals") == "representatives"
+    return float(f"{method.settings['threshold']:.6g}") if is_clustered else None
+
+
+def failure(headline: str, problems: Sequence[str]) -> RunError:
+    return RunError("\n  ".join([headline, *map(printable, problems)]))
+
+
+def require_complete(results: Results) -> None:
+    problems = [f"{name}.csv: {text}" for name in RULES for text in _problems(results, name)]
+    if problems:
+        raise failure(f"{results.folder} is incomplete; `cgpfc run` rewrites its tables.", problems)
+
+
+def _problems(results: Results, name: str) -> Iterator[str]:
+    table, rules = getattr(results, name), RULES[name]
+    places = [column for column in ("seed", "fold") if column in table]
+    for column in [*places, *rules.measures]:
+        if len(table) and not pd.api.types.is_numeric_dtype(table[column]):
+            yield f"column {column} holds text"
+            return
+    rows_of = table.groupby(rules.keys, sort=False, dropna=False).indices
+    found, numbers = table[places].to_numpy(), table[rules.required].to_numpy(dtype=float)
+    for dataset in results.config.datasets:
+        n_seeds, n_folds = results.config.seeds_of(dataset), _n_folds(results, dataset)
+        wanted = set(product(range(n_seeds), range(n_folds))) if places else {()}
+        for key in _keys(results.config, dataset, name):
+            rows, cell = rows_of.pop(key, []), " / ".join(map(str, key))
+            present = set(map(tuple, found[rows].tolist()))
+            if missing := wanted - present:
+                yield f"{cell}: {len(missing)} of {len(wanted)} rows are missing"
+            if extra := len(rows) - len(wanted & present):
+                yield f"{cell}: {extra} of {len(rows)} rows are repeated or do not belong"
+            if not np.isfinite(numbers[rows]).all():
+                yield f"{cell}: a value is not a number"
+    yield from (f"{' / '.join(map(str, key))}: not in the config" for key in rows_of)
+
+
+def _keys(config: Config, dataset: DatasetEntry, name: str) -> list[tuple[object, ...]]:
+    methods = config.methods_on(dataset)
+    if name == "scores":
+        return [(dataset.name, *arm) for method in methods for arm in arms_of(config, method)]
+    if name == "clusters":
+        thresholds = dict.fromkeys(map(threshold_of, methods))
+        return [(dataset.name, threshold) for threshold in thresholds if threshold is not None]
+    return [(dataset.name, m.name) for m in methods if m.definition.feature_sets != ("full",)]
+
+
+def _n_folds(results: Results, dataset: DatasetEntry) -> int:
+    protocol = results.config.protocol_of(dataset)
+    if protocol.kind == "holdout":
+        return 1
+    if dataset.groups:  # the number of groups in a class is not on record
+        return max(results.scores.fold[results.scores.dataset == dataset.name].nunique(), 2)
+    return min(protocol.folds, *results.datasets[dataset.name]["classes"].values())

@@ -1,0 +1,156 @@
+"""What a report is made of. All text is plain: each renderer escapes it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+Outcome = Literal["yes", "partly", "no", "undecided", "note"]
+_OUTCOME_LABELS = {
+    "yes": "Holds",
+    "partly": "Partly",
+    "no": "Does not hold",
+    "undecided": "Undecided",
+    "note": "Finding",
+}
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning that the reader must not miss."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    claim: str
+    outcome: Outcome
+    evidence: str
+    wording: str = ""  # in place of the outcome's usual label
+
+    @property
+    def label(self) -> str:
+        return self.wording or _OUTCOME_LABELS[self.outcome]
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str  # of its file, so never a user's text
+    caption: str
+    svg: str
+
+
+class Cell(NamedTuple):
+    """A value. In CSV its deviation, interval and mark get columns of their own."""
+
+    text: str = ""
+    deviation: str = ""
+    interval: tuple[str, str] | None = None
+    mark: str = ""
+    strong: bool = False
+
+    @property
+    def detail(self) -> str:
+        if self.interval:
+            return "[{}, {}]".format(*self.interval)
+        return f"± {self.deviation}" if self.deviation else ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.text, self.detail, self.mark]))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A column's title is text, or (group, text) to share a heading with its neighbours."""
+
+    name: str  # of its files, so never a user's text
+    title: str
+    columns: Sequence[str | tuple[str, str]]
+    rows: Sequence[Sequence[str | Cell]]
+    note: str = ""
+    n_labels: int = 1  # leading columns of names; the rest hold numbers
+    folded: bool = False  # shown on a click
+
+    @property
+    def header(self) -> list[tuple[str, str]]:
+        return [("", column) if isinstance(column, str) else column for column in self.columns]
+
+    @property
+    def flat_header(self) -> list[str]:
+        return [" ".join(filter(None, column)) for column in self.header]
+
+    def spans(self) -> list[tuple[str, int]]:
+        """Each run of columns with one group, and its length. Empty without groups."""
+        runs = [(group, len(list(run))) for group, run in groupby(g for g, _ in self.header)]
+        return runs if any(group for group, _ in runs) else []
+
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+
+    def marked_columns(self) -> list[int]:
+        """The length of each column's longest mark."""
+        columns = zip([Cell()] * len(self.columns), *self.cells(), strict=True)
+        return [max(len(cell.mark) for cell in column) for column in columns]
+
+    def blocks(self) -> Iterator[list[list[Cell]]]:
+        """Runs of rows with the same first label, which only the first row keeps."""
+        if self.n_labels < 2:
+            yield self.cells()
+            return
+        for _, run in groupby(self.cells(), lambda row: row[0].text):
+            first, *others = run
+            yield [first, *([Cell(), *row[1:]] for row in others)]
+
+
+Block = Heading | Paragraph | Notice | Code | Verdict | Figure | Table
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    blocks: Sequence[Block]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for block in self.blocks if isinstance(block, Figure)]
+
+
+def number(value: float, digits: int = 1, signed: bool = False) -> str:
+    """Empty for NaN, and never "-0.0"."""
+    return "" if math.isnan(value) else f"{value:{'+' if signed else ''}z.{digits}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def printable(text: str) -> str:
+    """One line, with control characters spelled out."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,0 +1,128 @@
+"""The numbers that a check expects: for each cell, one value for each seed.
+
+A stability has no value for one seed, so its nth value is that of the first n seeds together.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cgpfc_cli.errors import RunError
+from cgpfc_cli.files import csv_text, read_csv, write_file
+from cgpfc_cli.report.completeness import RULES, threshold_of
+from cgpfc_cli.report.statistics import Runs, pooled
+from cgpfc_cli.report.study import PERCENT, Study
+from cgpfc_cli.selection.stability import nogueira
+
+STABILITY = ("jaccard", "nogueira", "size")
+_DECIMALS = 4
+_NAME_IN_LIST = re.compile(r'"(?:\\.|[^"\\])*"|[^, ]+')
+
+
+class Key(NamedTuple):
+    """Parts that do not apply are empty."""
+
+    dataset: str
+    method: str
+    feature_set: str
+    classifier: str
+    measure: str
+
+    def __str__(self) -> str:
+        return " / ".join(filter(None, self))
+
+
+Values = dict[Key, np.ndarray]
+
+
+def measured(study: Study) -> Values:
+    """Every cell of a run. A stability is known only for all its seeds: the last value."""
+    values = {
+        key: runs.by_seed / (100 if key.measure in PERCENT else 1)
+        for dataset in study.datasets
+        for method in study.methods_on(dataset)
+        for key, runs in _cells(study, dataset, method)
+        if runs
+    }
+    for row in study.results.stability.itertuples():
+        for measure in STABILITY:
+            earlier = np.full(study.seeds(row.dataset) - 1, np.nan)
+            key = Key(row.dataset, row.method, "", "", measure)
+            values[key] = np.append(earlier, getattr(row, measure))
+    return {key: by_seed.round(_DECIMALS) for key, by_seed in values.items()}
+
+
+def _cells(study: Study, dataset: str, method: str) -> Iterator[tuple[Key, Runs]]:
+    arms = study.arms[method]
+    for arm in arms:
+        for measure in ("accuracy", "balanced_accuracy", "roc_auc"):
+            yield Key(dataset, *arm, measure), study.scores(dataset, arm, measure)
+    for feature_set in dict.fromkeys(arm.feature_set for arm in arms):
+        sizes = [
+            study.scores(dataset, a, "n_features") for a in arms if a.feature_set == feature_set
+        ]
+        yield Key(dataset, method, feature_set, "", "n_features"), pooled(sizes)
+    for measure in RULES["fits"].measures:
+        yield Key(dataset, method, "", "", measure), study.fits(dataset, method, measure)
+    for measure in RULES["clusters"].measures:
+        runs = study.clusters(dataset, threshold_of(study.methods[method]), measure)
+        yield Key(dataset, method, "", "", measure), runs
+
+
+def with_earlier_stability(values: Values, study: Study) -> Values:
+    """Fill in the stability of the first 1, 2, ... seeds, from every split's features."""
+    path = study.results.folder / "models.csv"
+    try:
+        models = read_csv(path, ["dataset", "method", "formula", "features"])
+        groups = dict(list(models.sort_values(["seed", "fold"]).groupby(["dataset", "method"])))
+        filled = {key: by_seed.copy() for key, by_seed in values.items()}
+        for row in study.results.stability.itertuples():
+            subsets = [_NAME_IN_LIST.findall(t) for t in groups[row.dataset, row.method].features]
+            n_features = study.results.datasets[row.dataset]["features"]
+            growing = _growing_stability(subsets, study.seeds(row.dataset), n_features)
+            for measure, by_seed in zip(STABILITY, growing.round(_DECIMALS), strict=True):
+                filled[Key(row.dataset, row.method, "", "", measure)][:-1] = by_seed[:-1]
+    except (OSError, ValueError, KeyError) as error:
+        raise RunError(f"{path} is missing or damaged; `cgpfc run` rewrites it.") from error
+    return filled
+
+
+def _growing_stability(subsets: list[list[str]], n_seeds: int, n_features: int) -> np.ndarray:
+    """One row for each of STABILITY. Running sums spare a pass over all pairs for each seed."""
+    sizes = np.array([len(subset) for subset in subsets])
+    codes = pd.factorize(pd.Series([name for subset in subsets for name in subset]))[0]
+    bounds = np.append(0, sizes.cumsum())
+    shape = (len(subsets), n_features)
+    chosen = sparse.csr_array((np.ones(len(codes)), codes, bounds), shape=shape)
+    shared = (chosen @ chosen.T).toarray()
+    counts = np.arange(1, n_seeds + 1) * (len(subsets) // n_seeds)
+    with np.errstate(invalid="ignore"):
+        overlaps = np.tril(shared / (sizes[:, None] + sizes - shared), -1)
+        jaccards = overlaps.sum(axis=1).cumsum()[counts - 1] / (counts * (counts - 1) / 2)
+    coded = [part.tolist() for part in np.split(codes, bounds[1:-1])]
+    nogueiras = [nogueira(coded[:count], n_features) for count in counts]
+    return np.array([jaccards, nogueiras, bounds[counts] / counts])
+
+
+def read_expected(path: Path) -> Values:
+    try:
+        table = read_csv(path, [*Key._fields, "by_seed"])
+        rows = table[[*Key._fields, "by_seed"]].itertuples(index=False)
+        values = {Key(*key): np.array(text.split(), dtype=float) for *key, text in rows}
+    except FileNotFoundError:
+        raise RunError(f"{path} does not exist. `cgpfc run CONFIG --accept` writes it.") from None
+    except (OSError, ValueError, KeyError) as error:
+        raise RunError(f"{path} is damaged ({error}). Restore it, or delete it.") from error
+    if len(values) < len(table):
+        raise RunError(f"{path} lists a cell twice. Restore it, or delete it.")
+    return values
+
+
+def write_expected(path: Path, values: Values) -> None:
+    rows = [[*key, " ".join(f"{v:.12g}" for v in by_seed)] for key, by_seed in values.items()]
+    write_file(path, csv_text(pd.DataFrame(rows, columns=[*Key._fields, "by_seed"])))

@@ -1,0 +1,186 @@
+"""Charts as SVG text, the same bytes on every run."""
+
+import io
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+
+from cgpfc_cli.report.document import printable
+
+INK, SOFT, LINE = "#1d2330", "#5b6474", "#e3e2de"
+COLOURS = ("#1f6fb5", "#e08a1e", "#1b9e77", "#c8432f", "#8660a8", "#56b4e9", "#7a7f87", "#cc79a7")
+WIDTH = 8.0  # inches
+_MARKERS = "osD^vPX<>"
+_LONGEST_LABEL = 40
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "cgpfc",
+    "text.parse_math": False,  # a gene may be called $x$
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.titleweight": "bold",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "grid.color": LINE,
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], INK),
+    **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], "#b4b8c0"),
+}
+
+
+class Series(NamedTuple):
+    """Values with one colour. NaN draws nothing."""
+
+    label: str
+    y: Sequence[float]
+    x: Sequence[float] = ()
+    errors: Sequence[float] | None = None
+    marks: Sequence[str] = ()
+
+
+def render(draw: Callable[[Canvas], None], width: float, height: float) -> str:
+    """What `draw` puts on a canvas of this size in inches, whatever the user's matplotlibrc."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
+        canvas, text = Canvas((width, height), layout="constrained"), io.StringIO()
+        draw(canvas)
+        canvas.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+    return text.getvalue()
+
+
+def short(label: str) -> str:
+    """A user's name, fit to be drawn."""
+    text = printable(label)
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
+def legend(canvas: Canvas, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    """Labels are passed apart, because matplotlib would hide one that starts with _."""
+    names = [short(label) for label in labels]
+    n_columns = max(1, int(canvas.get_figwidth() * 12 / (max(map(len, names)) + 8)))
+    canvas.legend(handles, names, loc="outside upper center", ncols=n_columns)
+
+
+def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> str:
+    """One bar for each group and series, with its error bar and a mark above it."""
+
+    def draw(canvas: Canvas) -> None:
+        axes, width, handles = canvas.subplots(), 0.76 / len(series), []
+        for at, one in enumerate(series):
+            x = np.arange(len(groups)) + (at - (len(series) - 1) / 2) * width
+            errors = np.nan_to_num(one.errors or np.zeros(len(groups)))
+            handles.append(axes.bar(x, one.y, width * 0.92, color=_colour(at)))
+            axes.errorbar(x, one.y, errors, fmt="none", ecolor=INK, elinewidth=0.9, capsize=2.5)
+            for place, top, mark in zip(x, np.add(one.y, errors), one.marks, strict=False):
+                text = mark.replace("-", "\N{MINUS SIGN}")
+                axes.annotate(text, (place, top), (0, 3), textcoords="offset points", ha="center")
+        _name_ticks(axes, groups)
+        axes.set(ylabel=y_label, ymargin=0.1)
+        axes.grid(axis="y")
+        legend(canvas, handles, [one.label for one in series])
+
+    return render(draw, WIDTH, 3.0)
+
+
+def dot_chart(
+    rows: Sequence[str], panels: Mapping[str, Sequence[Series]], x_label: str, zero: bool = False
+) -> str:
+    """A panel for each title, all with the same rows and series. `y` holds the values.
+
+    With `zero` the values are differences: the panels share a scale, and a line marks 0.
+    """
+    n_columns = min(len(panels), 3)
+    n_rows, n_series = -(-len(panels) // n_columns), max(map(len, panels.values()))
+
+    def draw(canvas: Canvas) -> None:
+        grid = list(
+            canvas.subplots(n_rows, n_columns, sharex=zero, sharey=True, squeeze=False).flat
+        )
+        for axes, (title, series) in zip(grid, panels.items(), strict=False):
+            handles = []
+            for at, one in enumerate(series):
+                y = np.arange(len(rows)) + (at - (n_series - 1) / 2) * 0.6 / n_series
+                axes.errorbar(one.y, y, xerr=one.errors, fmt="none", ecolor=_colour(at), lw=1)
+                handles += axes.plot(one.y, y, **_points(at))
+            axes.set_yticks(range(len(rows)), map(short, rows))
+            axes.set(title=short(title), ylim=(len(rows) - 0.5, -0.5))
+            axes.grid(axis="x")
+            if zero:
+                axes.axvline(0, color=SOFT, lw=0.8, zorder=1)
+        for axes in grid[len(panels) :]:
+            axes.remove()
+        canvas.supxlabel(x_label, fontsize="medium")
+        if n_series > 1:
+            legend(canvas, handles, [one.label for one in series])
+
+    return render(draw, WIDTH, 0.7 + n_rows * (0.5 + len(rows) * (0.17 + 0.04 * n_series)))
+
+
+def scatter_chart(
+    series: Sequence[Series], x_label: str, y_label: str, diagonal: bool = False
+) -> str:
+    """With `diagonal`, both axes share a range and a line shows where they are equal."""
+
+    def draw(canvas: Canvas) -> None:
+        axes, handles = _plane(canvas, x_label, y_label), []
+        for at, one in enumerate(series):
+            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=_colour(at), lw=0.9)
+            handles += axes.plot(one.x, one.y, alpha=0.85, **_points(at))
+        if diagonal:
+            limits = [*axes.get_xlim(), *axes.get_ylim()]
+            span = (min(limits), max(limits))
+            axes.plot(span, span, color=SOFT, lw=0.8, ls="--", zorder=1)
+            axes.set(xlim=span, ylim=span)
+        legend(canvas, handles, [one.label for one in series])
+
+    return render(draw, 6.4, 4.4 + len(series) / 16)
+
+
+def line_chart(series: Sequence[Series], x_label: str, y_label: str, log_x: bool = False) -> str:
+    """A series of one point stands alone."""
+
+    def draw(canvas: Canvas) -> None:
+        axes, handles = _plane(canvas, x_label, y_label), []
+        for at, one in enumerate(series):
+            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=_colour(at), lw=0.9)
+            style = _points(at) | {"linestyle": "-" if len(one.x) > 1 else ""}
+            handles += axes.plot(one.x, one.y, **style)
+        if log_x:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_formatter("{x:,g}")
+            axes.minorticks_off()
+        legend(canvas, handles, [one.label for one in series])
+
+    return render(draw, WIDTH, 3.8 + len(series) / 16)
+
+
+def _plane(canvas: Canvas, x_label: str, y_label: str) -> Axes:
+    axes = canvas.subplots()
+    axes.set(xlabel=x_label, ylabel=y_label)
+    axes.grid()
+    return axes
+
+
+def _name_ticks(axes: Axes, names: Sequence[str]) -> None:
+    labels = [short(name) for name in names]
+    is_crowded = max(map(len, labels)) * len(labels) > 90
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if is_crowded else {}
+    axes.set_xticks(range(len(labels)), labels, **slant)
+
+
+def _colour(at: int) -> str:
+    return COLOURS[at % len(COLOURS)]
+
+
+def _points(at: int) -> dict[str, Any]:
+    marker = _MARKERS[at % len(_MARKERS)]
+    return {"color": _colour(at), "marker": marker, "markersize": 5, "linestyle": ""}

@@ -1,0 +1,81 @@
+"""Tables as LaTeX. They need only the booktabs package."""
+
+from collections.abc import Iterator
+from string import printable as ascii_characters
+
+from cgpfc_cli.report.document import Cell, Table, printable
+
+_SPELLINGS = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after \\ or a rule, [ and ( would open an argument, and * would be a flag
+    "(": "{(}",
+    "*": "{*}",
+    "`": r"\textasciigrave{}",
+    "±": r"$\pm$",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
+}
+_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿğş"
+_TYPESETTABLE = set(ascii_characters + _ACCENTED + _ACCENTED.upper() + "ß")
+_SIZES = ((75, r"\small"), (100, r"\footnotesize"), (125, r"\scriptsize"))  # by characters a line
+
+
+def latex_table(table: Table) -> str:
+    alignment = ("l" * table.n_labels).ljust(len(table.columns), "r")
+    lines = [
+        r"\begin{table}[htbp]",
+        rf"\centering{_size(table)}\setlength{{\tabcolsep}}{{3pt}}",
+        rf"\caption{{{_escaped(table.title)}}}\label{{tab:{table.name}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        *_group_lines(table),
+        _line([_escaped(title) for _, title in table.header]),
+    ]
+    for block in table.blocks():
+        lines.append(r"\midrule")
+        lines += [_line([_cell(c, at >= table.n_labels) for at, c in enumerate(r)]) for r in block]
+    lines += [
+        r"\bottomrule",
+        r"\end{tabular}",
+        rf"\par\smallskip\parbox{{\linewidth}}{{{_escaped(table.note)}}}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _size(table: Table) -> str:
+    columns = zip((title for _, title in table.header), *table.cells(), strict=True)
+    width = sum(max(len(str(entry)) for entry in column) + 1 for column in columns)
+    return next((size for limit, size in _SIZES if width <= limit), r"\tiny")
+
+
+def _group_lines(table: Table) -> Iterator[str]:
+    if spans := table.spans():
+        yield _line([rf"\multicolumn{{{n}}}{{c}}{{{_escaped(group)}}}" for group, n in spans])
+    start = 1
+    for group, n in spans:
+        if group:
+            yield rf"\cmidrule(lr){{{start}-{start + n - 1}}}"
+        start += n
+
+
+def _line(cells: list[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _cell(cell: Cell, is_number: bool) -> str:
+    text, rest = _escaped(cell.text), _escaped(str(cell._replace(text="")))
+    joined = " ".join(filter(None, [rf"\textbf{{{text}}}" if cell.strong else text, rest]))
+    return joined.replace("-", "$-$") if is_number else joined
+
+
+def _escaped(text: str) -> str:
+    """A character that pdfLaTeX cannot set becomes its code point, as in U+4E2D."""
+    spelled = "".join(
+        _SPELLINGS.get(c, c if c in _TYPESETTABLE else f"U+{ord(c):04X}") for c in printable(text)
+    )
+    return spelled.replace("--", "-{}-{}")

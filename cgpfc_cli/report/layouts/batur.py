@@ -1,0 +1,158 @@
+"""Batur and Diri's tables, from our results."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from cgpfc_cli.report.completeness import Arm
+from cgpfc_cli.report.document import Block, Cell, Document, Heading, Paragraph, Table, number
+from cgpfc_cli.report.layouts.batur_claims import verdicts
+from cgpfc_cli.report.layouts.beside import accuracy_beside, beside_note, table1
+from cgpfc_cli.report.layouts.cells import (
+    PUBLISHED_COLUMNS,
+    grouped,
+    highest_strong,
+    mean_cell,
+    published_cells,
+)
+from cgpfc_cli.report.layouts.claims import EVERY_CASE_RULE
+from cgpfc_cli.report.layouts.notes import marks_note, note, unsound
+from cgpfc_cli.report.layouts.scores import Tests, against, classifiers_of, tests_table
+from cgpfc_cli.report.layouts.sections import assemble, fitness_figure, stability_figure
+from cgpfc_cli.report.papers import SEQUENTIAL, batur_design, method_label, published
+from cgpfc_cli.report.scope import Scope
+from cgpfc_cli.report.statistics import margin
+from cgpfc_cli.report.study import Study, classifier_label
+
+
+def build(study: Study) -> Document:
+    is_literal = bool(unsound(study, study.datasets))
+    scope = Scope(study, batur_design(literal=is_literal))
+    title = f"Batur and Diri: {'the protocol as published' if is_literal else 'what reproduces'}"
+    return assemble(study, title, _blocks(scope), scope.caveat("the full reproduction"))
+
+
+def _blocks(scope: Scope) -> Iterator[Block]:
+    study = scope.study
+    reference = study.config.report.reference or scope.methods.get("lfsairs2")
+    labels, tests = {name: method_label(name) for name in study.methods}, against(study, reference)
+    yield Heading("Verdicts")
+    yield from verdicts(scope)
+    yield Paragraph(EVERY_CASE_RULE)
+    yield Heading("Accuracy")
+    yield from _accuracy_tables(study, tests, reference)
+    yield from tests_table(study, tests, reference)
+    yield Heading("Stability and size")
+    yield from _subset_tables(study, reference)
+    yield from stability_figure(study, labels, list(study.datasets))
+    yield Heading("Published beside ours")
+    yield from accuracy_beside(scope, "batur", "Tables 2-4")
+    yield from _subsets_beside(scope)
+    yield Heading("Overfitting")
+    yield from fitness_figure(study, labels)
+    yield Heading("Data")
+    yield table1(scope, "batur")
+
+
+def _accuracy_tables(study: Study, tests: Tests, reference: str | None) -> Iterator[Table]:
+    kinds = {entry.name: entry.classifier for entry in study.config.classifiers}
+    order = classifiers_of(study)
+    columns: dict[int, dict[Arm, tuple[str, str]]] = {2: {}, 3: {}, 4: {}}
+    arms = [a for arms in study.arms.values() for a in arms if a.feature_set == arms[0].feature_set]
+    for arm in arms:
+        if study.methods[arm.method].method in SEQUENTIAL:
+            columns[4][arm] = method_label(arm.method), classifier_label(arm.classifier)
+    for arm in sorted(arms, key=lambda arm: order.index(arm.classifier)):
+        if arm not in columns[4]:
+            table = 2 if kinds.get(arm.classifier) in ("knn", "svm") else 3
+            columns[table][arm] = classifier_label(arm.classifier), method_label(arm.method)
+    text = note(
+        study, "Means over seeds.", marks_note(method_label(reference or ""), tests.values())
+    )
+    for table, titles in columns.items():
+        rows = [
+            [Cell(dataset)]
+            + [
+                mean_cell(study.scores(dataset, arm), tests.get((dataset, arm)), spread=False)
+                for arm in titles
+            ]
+            for dataset in study.datasets
+        ]
+        groups = " and ".join(dict.fromkeys(group for group, _ in titles.values()))
+        title = f"Table {table}. Accuracy {'of' if table == 4 else 'with'} {groups} (%)"
+        if titles:
+            yield Table(f"table{table}", title, ["Data set", *titles.values()], rows, text)
+
+
+def _subset_tables(study: Study, reference: str | None) -> Iterator[Table]:
+    chosen = set(study.results.stability.method)
+    methods = [method for method in study.methods if method in chosen]
+    columns = ["Data set", *map(method_label, methods)]
+    if not methods:
+        return
+    for name, title, measure, meaning in [
+        (
+            "table5",
+            "Table 5. Stability (Jaccard)",
+            "jaccard",
+            "The mean overlap of two runs' subsets.",
+        ),
+        (
+            "nogueira",
+            "Stability (Nogueira)",
+            "nogueira",
+            "Corrected for chance: random subsets get 0.",
+        ),
+    ]:
+        rows = [
+            [
+                Cell(d),
+                *highest_strong([Cell(number(study.stability(d, m, measure), 2)) for m in methods]),
+            ]
+            for d in study.datasets
+        ]
+        unmarked = "Bold is the highest. All runs together give one figure, so there are no marks."
+        yield Table(name, title, columns, rows, note(study, meaning, unmarked))
+    sizes = {(d, m): study.fits(d, m, "n_features") for d in study.datasets for m in methods}
+    tests = study.compare(
+        {
+            (d, m): (d, runs, study.fits(d, reference, "n_features"))
+            for (d, m), runs in sizes.items()
+            if m != reference
+        }
+    )
+    rows = [
+        [Cell(d), *(mean_cell(sizes[d, m], tests.get((d, m))) for m in methods)]
+        for d in study.datasets
+    ]
+    marks = marks_note(method_label(reference or ""), tests.values(), "larger or smaller")
+    text = note(study, "Mean and standard deviation over seeds.", marks)
+    yield Table("table6", "Table 6. Genes selected", columns, rows, text)
+
+
+def _subsets_beside(scope: Scope) -> Iterator[Table]:
+    study, rows = scope.study, []
+    for (dataset, method), paper in published("batur-subsets").iterrows():
+        where = scope.datasets.get(dataset, ""), scope.methods.get(method, "")
+        if size := study.fits(*where, "n_features"):
+            rows.append(
+                [
+                    Cell(where[0]),
+                    Cell(method_label(where[1])),
+                    *_jaccard_cells(study, *where, paper),
+                    *published_cells(paper["size"], size.mean, size.margin),
+                ]
+            )
+    columns = ["Data set", "Method", *grouped(["Jaccard", "Genes"], PUBLISHED_COLUMNS)]
+    text = beside_note(scope, "Jaccard's interval is a jackknife over the seeds' subsets.")
+    if rows:
+        yield Table("published-subsets", "Tables 5 and 6 beside ours", columns, rows, text, 2)
+
+
+def _jaccard_cells(
+    study: Study, dataset: str, method: str, paper: Mapping[str, float]
+) -> list[Cell]:
+    # The folds of one seed are not independent, so only a holdout has this interval.
+    is_holdout = study.protocol(dataset).kind == "holdout"
+    error = study.stability(dataset, method, "jaccard_se") if is_holdout else math.nan
+    ours = study.stability(dataset, method)
+    return published_cells(paper["jaccard"], ours, margin(error, study.seeds(dataset)), 2)

@@ -1,0 +1,138 @@
+"""The report of any experiment: what is most accurate, what is most stable, and a formula."""
+
+import math
+from collections.abc import Iterator
+
+from cgpfc_cli.report.completeness import OWN, Arm
+from cgpfc_cli.report.document import Block, Document, Figure, Heading, Table, Verdict, number
+from cgpfc_cli.report.figures import Series, dot_chart
+from cgpfc_cli.report.layouts.notes import note
+from cgpfc_cli.report.layouts.scores import (
+    against,
+    classifiers_of,
+    reference_of,
+    rival_of,
+    row_labels,
+    scores_table,
+    tests_table,
+)
+from cgpfc_cli.report.layouts.sections import (
+    assemble,
+    datasets_table,
+    example_formulas,
+    fitness_figure,
+    stability_figure,
+)
+from cgpfc_cli.report.study import Study, classifier_label
+
+_MOST_PANELS = 12
+
+
+def build(study: Study) -> Document:
+    return assemble(study, study.config.name, _blocks(study))
+
+
+def _blocks(study: Study) -> Iterator[Block]:
+    reference, methods = reference_of(study), {name: name for name in study.methods}
+    yield Heading("Findings")
+    yield from _findings(study, reference)
+    yield Heading("Accuracy")
+    yield scores_table(study)
+    yield _accuracy_figure(study)
+    yield scores_table(study, "balanced_accuracy", folded=True)
+    if study.results.scores.roc_auc.notna().any():
+        yield scores_table(study, "roc_auc", folded=True)
+    yield from tests_table(study, against(study, reference), reference)
+    yield Heading("Size and stability")
+    yield from _stability_table(study)
+    yield from stability_figure(study, methods, list(study.datasets))
+    yield Heading("Formulas")
+    builders = [m for m in methods if "constructed" in study.methods[m].definition.feature_sets]
+    if builders:
+        yield from example_formulas(study, reference if reference in builders else builders[-1])
+    yield Heading("Overfitting")
+    yield from fitness_figure(study, methods)
+    yield Heading("Data")
+    yield datasets_table(study, "datasets", "Data sets")
+
+
+def _findings(study: Study, reference: str) -> Iterator[Verdict]:
+    tests = against(study, reference)
+    for dataset in study.datasets:
+        arms = [arm for method in study.methods_on(dataset) for arm in study.arms[method]]
+        means = {arm: study.scores(dataset, arm).mean for arm in arms}
+        best = max(means, key=lambda arm: (round(means[arm], 3), arm.method == reference))
+        facts = study.results.datasets[dataset]
+        largest = max(facts["classes"].values()) / facts["samples"]
+        sentences = [f"Always guessing the largest class would score {largest:.1%}."]
+        if test := tests.get((dataset, best)):
+            beaten = rival_of(study, reference, best) or best
+            strength = {
+                "?": "there are too few splits to test the gap",
+                "=": "the corrected test finds no significant gap",
+            }.get(test.corrected_sign, "the gap is significant under the corrected test")
+            sentences.insert(0, f"{_score(study, dataset, beaten)}; {strength}.")
+        claim = f"{dataset}: the highest accuracy. {_score(study, dataset, best)}."
+        yield Verdict(claim, "note", " ".join(sentences), "Accuracy")
+        yield from _most_stable(study, dataset)
+
+
+def _score(study: Study, dataset: str, arm: Arm) -> str:
+    scorer = "" if arm.classifier == OWN else f" with {classifier_label(arm.classifier)}"
+    size = round(study.scores(dataset, arm, "n_features").mean, 1)
+    return (
+        f"{row_labels(study)[arm[:2]]}{scorer} scores {number(study.scores(dataset, arm).mean)}% "
+        f"on {size:,g} feature{'' if size == 1 else 's'}"
+    )
+
+
+def _most_stable(study: Study, dataset: str) -> Iterator[Verdict]:
+    overlaps = {method: study.stability(dataset, method) for method in study.methods}
+    ranked = sorted(
+        (m for m, j in overlaps.items() if not math.isnan(j)), key=lambda m: -overlaps[m]
+    )
+    if len(ranked) > 1:
+        first, *others = ranked
+        claim = f"{dataset}: the features of {first} repeat best (Jaccard {overlaps[first]:.2f})."
+        evidence = "Then " + ", ".join(f"{m} ({overlaps[m]:.2f})" for m in others[:4]) + "."
+        yield Verdict(claim, "note", evidence, "Stability")
+
+
+def _accuracy_figure(study: Study) -> Figure:
+    labels, shown = row_labels(study), list(study.datasets)[:_MOST_PANELS]
+    panels: dict[str, list[Series]] = {dataset: [] for dataset in shown}
+    for dataset, series in panels.items():
+        for classifier in classifiers_of(study):
+            runs = [study.scores(dataset, Arm(*row, classifier)) for row in labels]
+            means, errors = [r.mean for r in runs], [r.deviation for r in runs]
+            series.append(Series(classifier_label(classifier), means, errors=errors))
+    caption = note(
+        study,
+        "Accuracy, with one standard deviation over seeds.",
+        f"Only the first {_MOST_PANELS} data sets." if len(shown) < len(study.datasets) else "",
+        datasets=shown,
+    )
+    return Figure("accuracy", caption, dot_chart(list(labels.values()), panels, "Accuracy (%)"))
+
+
+def _stability_table(study: Study) -> Iterator[Table]:
+    rows = [
+        [
+            dataset,
+            method,
+            number(size.mean),
+            number(study.fits(dataset, method, "n_nodes").mean),
+            *(number(study.stability(dataset, method, m), 2) for m in ("jaccard", "nogueira")),
+        ]
+        for dataset in study.datasets
+        for method in study.methods
+        if (size := study.fits(dataset, method, "n_features"))
+    ]
+    text = note(
+        study,
+        "Means over all splits. Jaccard is the overlap of two splits' features, from 0 to 1; "
+        "Nogueira's measure corrects for chance. Both need at least two splits.",
+    )
+    columns = ["Data set", "Method", "Features used", "Nodes in formula", "Jaccard", "Nogueira"]
+    if rows:
+        yield Table("stability", "Features used, and how well they repeat", columns, rows, text, 2)

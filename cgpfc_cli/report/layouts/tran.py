@@ -1,0 +1,241 @@
+"""Tran et al.'s tables and figures, from our results."""
+
+from collections.abc import Iterator
+
+from cgpfc_cli.report.agreement import accuracy_pairs, cluster_pairs
+from cgpfc_cli.report.completeness import Arm, threshold_of
+from cgpfc_cli.report.document import (
+    Block,
+    Cell,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    number,
+)
+from cgpfc_cli.report.figures import Series, bar_chart
+from cgpfc_cli.report.layouts.beside import accuracy_beside, beside_note, pair_cells, table1
+from cgpfc_cli.report.layouts.cells import PUBLISHED_COLUMNS, grouped, mean_cell, strong_down
+from cgpfc_cli.report.layouts.notes import marks_note, note
+from cgpfc_cli.report.layouts.scores import classifiers_of, tests_table
+from cgpfc_cli.report.layouts.sections import (
+    assemble,
+    example_formulas,
+    fitness_figure,
+    stability_figure,
+)
+from cgpfc_cli.report.layouts.tran_claims import RULES, record_table, tests_of, verdicts
+from cgpfc_cli.report.papers import method_label, published, tran_design
+from cgpfc_cli.report.scope import Scope
+from cgpfc_cli.report.statistics import Comparison, Runs
+from cgpfc_cli.report.study import Study, classifier_label
+
+_PAPERS_FIGURES = {"knn": 3, "nb": 4, "dt": 5}
+
+
+def build(study: Study) -> Document:
+    scope = Scope(study, tran_design())
+    title = "Tran, Xue and Zhang: what reproduces"
+    return assemble(study, title, _blocks(scope), scope.caveat("the full reproduction"))
+
+
+def _blocks(scope: Scope) -> Iterator[Block]:
+    study = scope.study
+    reference = study.config.report.reference or scope.methods.get("cgpfc")
+    labels = {name: method_label(name) for name in study.methods}
+    yield Heading("Verdicts")
+    yield from verdicts(scope)
+    yield Paragraph(RULES)
+    yield Heading("The constructed feature")
+    yield from _table3(scope, reference)
+    yield from record_table(scope)
+    yield from tests_table(study, tests_of(scope, reference, "constructed"), reference)
+    yield Heading("Published beside ours")
+    yield from accuracy_beside(scope, "tran", "Table 3")
+    yield from _spread_beside(scope)
+    yield Heading("Constructed and selected features")
+    yield from _combined(scope)
+    yield Heading("Clusters")
+    yield from _table4(scope)
+    yield from _clusters_beside(scope)
+    yield Heading("A formula")
+    yield from example_formulas(study, scope.methods.get("cgpfc") or scope.methods.get("gpfc"))
+    yield Heading("Overfitting and stability")
+    yield from fitness_figure(study, labels)
+    yield from stability_figure(study, labels, list(study.datasets))
+    yield Heading("Data")
+    yield table1(scope, "tran")
+
+
+def _table3(scope: Scope, reference: str | None) -> Iterator[Table]:
+    study, rows = scope.study, []
+    tests, classifiers = tests_of(scope, reference, "constructed"), classifiers_of(study)
+    for dataset in study.datasets:
+        block = []
+        for method in study.methods_on(dataset):
+            first = study.arm(method, "constructed")
+            if first is None or first.feature_set == "combined":
+                continue
+            size = round(study.scores(dataset, first, "n_features").mean, 1)
+            row = [Cell(dataset), Cell(method_label(method)), Cell(f"{size:g}")]
+            for arm in (first._replace(classifier=classifier) for classifier in classifiers):
+                runs = study.scores(dataset, arm)
+                row += [Cell(number(runs.best, 2)), mean_cell(runs, tests.get((dataset, arm)), 2)]
+            block.append(row)
+        rows += strong_down(block, range(4, 3 + 2 * len(classifiers), 2))
+    text = note(
+        study,
+        "#F: features given to the classifier. Best, mean and standard deviation are over seeds; "
+        "bold is the highest mean.",
+        marks_note(method_label(reference or ""), tests.values()),
+    )
+    scores = grouped(map(classifier_label, classifiers), ["Best", "Mean"])
+    if rows:
+        title = "Table 3. Test accuracy of the constructed feature (%)"
+        yield Table("table3", title, ["Data set", "Method", "#F", *scores], rows, text, 2)
+
+
+def _spread_beside(scope: Scope) -> Iterator[Table]:
+    table, tests = published("tran-accuracy"), tests_of(scope, scope.methods.get("cgpfc"), "")
+    rows = []
+    for pair in accuracy_pairs(scope, "tran"):
+        dataset, arm = scope.datasets[pair.dataset], scope.arm(pair.method, pair.classifier)
+        paper, test = table.loc[pair[:3]], tests.get((dataset, arm)) if arm else None
+        best = [paper["best"], pair.ours.best, pair.ours.best - paper["best"]]
+        spread = [paper["deviation"], pair.ours.deviation]
+        marks = [paper["mark"], test.mark if test else ""] if pair.method != "cgpfc" else ["", ""]
+        labels = [dataset, method_label(pair.method), classifier_label(pair.classifier)]
+        rows.append([*labels, *(number(value, 2) for value in best + spread), *marks])
+    columns = [
+        *["Data set", "Method", "Classifier"],
+        *grouped(["Best"], PUBLISHED_COLUMNS),
+        *grouped(["Deviation", "Mark"], PUBLISHED_COLUMNS[:2]),
+    ]
+    text = note(
+        scope.study,
+        "The paper has one figure for Full, where our seeds draw different folds.",
+        marks_note("CGPFC", tests.values()),
+    )
+    if rows:
+        title = "Table 3 beside ours: best runs, deviations and marks"
+        yield Table("published-spread", title, columns, rows, text, 3, folded=True)
+
+
+def _combined(scope: Scope) -> Iterator[Block]:
+    """Figures 2-5 and their numbers. As in the paper, the marks here are on CGPFC's side."""
+    study, subject, rival = scope.study, scope.methods.get("cgpfc"), scope.methods.get("gpfc")
+    arms = [arm for arms in study.arms.values() for arm in arms if arm.feature_set == "combined"]
+    methods, datasets = list(dict.fromkeys(arm.method for arm in arms)), list(study.datasets)
+    if not arms:
+        return
+    size_of = {
+        (d, m): study.scores(d, study.arm(m, "combined"), "n_features")
+        for d in datasets
+        for m in methods
+    }
+    panels = {"Size": size_of}
+    size_tests = study.compare(
+        {d: (d, size_of[d, rival], size_of[d, subject]) for d in datasets if subject and rival}
+    )
+    tests: dict[tuple[str, str], Comparison] = {("Size", d): t for d, t in size_tests.items()}
+    family, names = tests_of(scope, subject, "combined"), {"Size": (2, "Features in the set")}
+    numbers = {name: _PAPERS_FIGURES[kind] for kind, name in scope.classifiers.items()}
+    for at, classifier in enumerate(dict.fromkeys(arm.classifier for arm in arms)):
+        title = f"{classifier_label(classifier)} accuracy"
+        names[title] = (numbers.get(classifier, 6 + at), f"{title} (%)")
+        panels[title] = {
+            (d, m): study.scores(d, Arm(m, "combined", classifier)) for d, m in size_of
+        }
+        for (dataset, arm), test in family.items():
+            if arm == (rival, "combined", classifier):
+                tests[title, dataset] = test._replace(difference=-test.difference)
+
+    def test_of(title: str, dataset: str, method: str) -> Comparison | None:
+        return tests.get((title, dataset)) if method == subject else None
+
+    rows = [
+        [Cell(d), Cell(method_label(m))]
+        + [mean_cell(panel[d, m], test_of(title, d, m), 2) for title, panel in panels.items()]
+        for (d, m), size in size_of.items()
+        if size
+    ]
+    marks = marks_note("GPFC, where a smaller size is better", family.values())
+    text = note(
+        study,
+        "The constructed feature plus those in its tree. Mean and standard deviation over seeds.",
+        marks,
+    )
+    title = "The numbers behind Figures 2-5"
+    yield Table("figures2-5", title, ["Data set", "Method", *panels], rows, text, 2)
+    yield from tests_table(study, family, subject, "tests-combined")
+    for title, panel in panels.items():
+        series = [
+            _bars(m, [panel[d, m] for d in datasets], [test_of(title, d, m) for d in datasets])
+            for m in methods
+        ]
+        figure, y_label = names[title]
+        caption = note(
+            study,
+            f"Figure {figure}: {title} of the combined set. Bars show one standard deviation over "
+            "seeds.",
+            "Marks compare CGPFC with GPFC, as in the table above." if tests else "",
+        )
+        yield Figure(f"figure{figure}", caption, bar_chart(datasets, series, y_label))
+
+
+def _bars(method: str, runs: list[Runs], tests: list[Comparison | None]) -> Series:
+    means, deviations = [r.mean for r in runs], [r.deviation for r in runs]
+    marks = [test.mark if test else "" for test in tests]
+    return Series(method_label(method), means, errors=deviations, marks=marks)
+
+
+def _table4(scope: Scope) -> Iterator[Table]:
+    study, rows = scope.study, []
+    thresholds = [
+        t for t in dict.fromkeys(map(threshold_of, study.methods.values())) if t is not None
+    ]
+    for dataset in study.datasets:
+        n_features = study.results.datasets[dataset]["features"]
+        for threshold in thresholds:
+            if counts := study.clusters(dataset, threshold, "n_clusters"):
+                others = ("n_relevant", "silhouette", "usual_silhouette")
+                relevant, *silhouettes = (
+                    study.clusters(dataset, threshold, m).mean for m in others
+                )
+                label = dataset if len(thresholds) == 1 else f"{dataset}, threshold {threshold:g}"
+                sizes = [relevant, counts.mean, 100 * (1 - counts.mean / n_features)]
+                rows.append(
+                    [
+                        label,
+                        str(n_features),
+                        *map(number, sizes),
+                        *(number(s, 2) for s in silhouettes),
+                    ]
+                )
+    columns = [
+        *["Data set", "Features", "Relevant", "Clusters", "Reduction (%)"],
+        *grouped(["Silhouette"], ["Paper's", "Usual"]),
+    ]
+    text = note(
+        study,
+        "Means over the training folds. Relevant features are those that the first step keeps. The "
+        "paper's silhouette scores a cluster of one feature 1, and the usual one scores it 0.",
+    )
+    if rows:
+        yield Table("table4", "Table 4. Cluster analysis", columns, rows, text)
+
+
+def _clusters_beside(scope: Scope) -> Iterator[Table]:
+    silhouettes = {pair.dataset: pair for pair in cluster_pairs(scope, "silhouette")}
+    rows = []
+    for counts in cluster_pairs(scope, "n_clusters"):
+        dataset, name = counts.dataset, scope.datasets[counts.dataset]
+        kept = counts.ours.values / scope.study.results.datasets[name]["features"]
+        claimed = 100 * published("tran-clusters").at[dataset, "reduction"]
+        reduction = counts._replace(published=claimed, ours=Runs(100 * (1 - kept)))
+        silhouette = pair_cells(silhouettes[dataset], 3) if dataset in silhouettes else [Cell()] * 3
+        rows.append([Cell(name), *pair_cells(counts), *pair_cells(reduction), *silhouette])
+    columns = ["Data set", *grouped(["Clusters", "Reduction (%)", "Silhouette"], PUBLISHED_COLUMNS)]
+    if rows:
+        yield Table("published-clusters", "Table 4 beside ours", columns, rows, beside_note(scope))
