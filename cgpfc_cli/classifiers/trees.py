@@ -132,7 +132,7 @@ def _best_cut(
     members: np.ndarray,
     copies: np.ndarray,
     totals: np.ndarray,
-) -> tuple[int, int, int]:
+) -> tuple[int, np.uint32, np.uint32]:
     """The least entropy that a cut of `feature` leaves, and the ranks on either side of it."""
     histogram, occupied, below = scratch.histogram, scratch.occupied, scratch.below
     n_log_n, size = problem.n_log_n, 0

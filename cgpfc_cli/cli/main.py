@@ -48,6 +48,7 @@ for command in (*own_data.COMMANDS, *experiments.COMMANDS):
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logger = logging.getLogger("cgpfc_cli")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)

@@ -1,7 +1,7 @@
 """What an experiment is: data sets, methods, classifiers and a protocol."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -21,11 +21,14 @@ Seeds = Annotated[int, Field(ge=1, le=MAX_SEEDS)]
 Folds = Annotated[int, Field(ge=2)]
 
 
-def _named(given: Any, key: str, name_of: Callable[[str], str] = str) -> Any:
-    """`x`, `{name: x}` and `{key: x}` all mean `{name: x, key: x}`."""
+def _named(
+    given: Any, key: str, known: Collection[str], name_of: Callable[[str], str] = str
+) -> Any:
+    """`x`, `{name: x}` and `{key: x}` all mean `{name: x, key: x}`. Known names ignore case."""
     given = {key: given} if isinstance(given, str) else given
     if isinstance(given, dict) and isinstance(value := given.get(key, given.get("name")), str):
-        return {"name": name_of(value) if key in given else value, key: value, **given}
+        value = value.lower() if value.lower() in known else value
+        return {"name": name_of(value), **given, key: value}
     return given
 
 
@@ -63,7 +66,7 @@ class DatasetEntry(Section, ReadOptions):
 
     @classmethod
     def _expanded(cls, given: Any) -> Any:
-        return _named(given, "source", lambda source: Path(source).name.partition(".")[0])
+        return _named(given, "source", benchmarks(), lambda path: Path(path).name.partition(".")[0])
 
     @field_validator("source", "labels")
     @classmethod
@@ -88,7 +91,7 @@ class ClassifierEntry(Section):
 
     @classmethod
     def _expanded(cls, given: Any) -> Any:
-        return _named(given, "classifier")
+        return _named(given, "classifier", CLASSIFIERS)
 
     @field_validator("classifier")
     @classmethod
@@ -112,7 +115,7 @@ class MethodEntry(Section):
 
     @classmethod
     def _expanded(cls, given: Any) -> Any:
-        return _named(given, "method")
+        return _named(given, "method", METHODS)
 
     @field_validator("method")
     @classmethod

@@ -33,12 +33,13 @@ def load_config(source: str | Path) -> Config:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than a config may be ({MAX_BYTES:,} bytes).")
     try:
-        text = decode(path.read_bytes())
+        text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")
         _check_size(text)
         content = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise InputError(f"{path}, line {line}: {error.problem}.") from None
+        advice = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+        raise InputError(f"{path}, line {line}: {error.problem}.{advice}") from None
     except InputError:
         raise InputError(f"{path} is not a text file; a config is YAML.") from None
     except (yaml.YAMLError, ValueError) as error:

@@ -38,4 +38,5 @@ class Section(BaseModel):
         given = cls._expanded(given)
         if isinstance(given, dict):
             require_keys(given, cls)
+            return {key: value for key, value in given.items() if value is not None}  # left empty
         return given

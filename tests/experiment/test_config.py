@@ -25,7 +25,7 @@ def method(settings):
         (BASE + "seeds: 1\nseeds: 2", "line 4: the key 'seeds' appears twice"),
         (BASE + "protocol: {fold: 3}", "protocol: Unknown key 'fold'. Did you mean 'folds'?"),
         (BASE + "protocol: hold-out", "Did you mean 'holdout'?"),
-        (BASE + "classifiers: [kNN]", "classifiers[0].classifier: Unknown classifier 'kNN'"),
+        (BASE + "classifiers: [k-nn]", "classifiers[0].classifier: Unknown classifier 'k-nn'"),
         (BASE + "classifiers: knn", "classifiers: Expected a list"),
         (BASE + "name: ../x", "name: It names the output folder"),
         (BASE + "report: {reference: gpfc}", "Did you mean 'cgpfc'?"),
@@ -39,6 +39,7 @@ def method(settings):
         (method("{fitness: logit}"), "Did you mean 'logistic'?"),
         (method("{random_state: 1}"), "follows from the experiment's seeds"),
         ("datasets: [srbct\n", "line 2"),
+        ("datasets:\n\t- srbct", "Indent with spaces"),
         ("", "is not a config"),
         ("a: !!python/object/apply:os.getcwd []", "could not determine a constructor"),
         pytest.param("a: " + "[" * 5000, "may nest 20 levels", id="deep"),
@@ -53,6 +54,14 @@ def test_a_mistake_is_named_before_any_work(tmp_path, text, expected):
     assert str(path) in result.stderr
     assert expected in result.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_config_as_people_type_it_equals_a_clean_one(tmp_path):
+    path = tmp_path / "c.yaml"
+    path.write_text(BASE)
+    clean = load_config(path)
+    path.write_text("description:\r\ndatasets:\xa0[SRBCT]\r\nmethods: [CGPFC]\r\n", "utf-16")
+    assert load_config(path) == clean
 
 
 def test_numbers_that_yaml_takes_for_text_are_numbers(tmp_path):
