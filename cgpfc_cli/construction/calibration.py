@@ -14,15 +14,22 @@ N_FOLDS = 5
 SHIFT = 0.75  # how much of the held-out scores' mean is taken for bias
 PANEL_SLOPES, INTERACTION_SLOPES = (0.05, 150), (0, 150)
 DEVIANCE_TO_ENTER = 3.84  # chi-square with one degree of freedom, at 5%
-OFFSET_PENALTY = 3  # free offsets let a class that lies between two others be predicted
+# Without offsets and mixing, a class that lies between two others would seldom be predicted.
+OFFSET_PENALTY = 3
+MIXING_PENALTY = 0.3
 
 
 class Calibration(NamedTuple):
-    """Each slope times its scores, plus `offsets`, gives log probabilities for equal priors."""
-
-    panel_slope: float
+    panel_slopes: np.ndarray  # (classes, classes)
     interaction_slope: float
     offsets: np.ndarray
+
+    def apply(self, scores: np.ndarray) -> np.ndarray:
+        """Log probabilities for equal priors, up to a term that a sample's classes share."""
+        by_panel, by_interactions = scores
+        return (
+            by_panel @ self.panel_slopes + self.interaction_slope * by_interactions + self.offsets
+        )
 
 
 def inner_folds(y: np.ndarray, groups: np.ndarray | None, seed: int) -> Iterator[np.ndarray]:
@@ -46,20 +53,26 @@ def calibrate(scores: np.ndarray, y: np.ndarray) -> Calibration:
     labels = np.where(np.eye(n_classes)[y], 1 - doubt, doubt / (n_classes - 1))
     weights = weights[:, None] / (weights @ weights)  # sums to the effective number of samples
 
-    def deviance(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        slopes, offsets = parameters[:2], parameters[2:]
-        logs = log_softmax(np.tensordot(slopes, unbiased, 1) + offsets, axis=1)
-        errors = weights * (np.exp(logs) - labels)
-        gradient = [
-            *(unbiased * errors).sum(axis=(1, 2)),
-            *errors.sum(0) + OFFSET_PENALTY * offsets,
-        ]
-        value = OFFSET_PENALTY * offsets @ offsets - 2 * (weights * labels * logs).sum()
-        return value, 2 * np.array(gradient)
+    # Two slopes, an offset per class, and how much each class's panel score counts for the others.
+    penalties = np.repeat([0, OFFSET_PENALTY, MIXING_PENALTY], [2, n_classes, n_classes**2])
 
-    free = [(None, None)] * n_classes
-    start = np.array([2.0, 0.0, *np.zeros(n_classes)])
-    alone = minimize(deviance, start, jac=True, bounds=[PANEL_SLOPES, (0, 0), *free])
-    both = minimize(deviance, alone.x, jac=True, bounds=[PANEL_SLOPES, INTERACTION_SLOPES, *free])
-    best = both.x if alone.fun - both.fun > DEVIANCE_TO_ENTER else alone.x
-    return Calibration(best[0], best[1], best[2:] - best[:2] @ bias)
+    def unpacked(parameters: np.ndarray) -> Calibration:
+        (panel, interaction), offsets, mixing = np.split(parameters, [2, 2 + n_classes])
+        matrix = panel * np.eye(n_classes) + mixing.reshape(n_classes, n_classes)
+        return Calibration(matrix, interaction, offsets)
+
+    def deviance(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(unpacked(parameters).apply(unbiased), axis=1)
+        errors = weights * (np.exp(logs) - labels)
+        by_part = [(unbiased * errors).sum(axis=(1, 2)), errors.sum(axis=0), unbiased[0].T @ errors]
+        gradient = np.concatenate(by_part, axis=None) + penalties * parameters
+        return penalties @ parameters**2 - 2 * (weights * labels * logs).sum(), 2 * gradient
+
+    # Two classes have one score, which mixing could only rescale or turn around.
+    mixing_range = (None, None) if n_classes > 2 else (0, 0)
+    rest = [(None, None)] * n_classes + [mixing_range] * n_classes**2
+    start = np.zeros(len(penalties))
+    alone = minimize(deviance, start, jac=True, bounds=[PANEL_SLOPES, (0, 0), *rest])
+    both = minimize(deviance, alone.x, jac=True, bounds=[PANEL_SLOPES, INTERACTION_SLOPES, *rest])
+    best = unpacked(both.x if alone.fun - both.fun > DEVIANCE_TO_ENTER else alone.x)
+    return best._replace(offsets=best.apply(-bias))

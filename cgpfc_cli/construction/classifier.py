@@ -100,10 +100,8 @@ class FormulaClassifier(ClassifierMixin, Supervised):
         self.features_used_ = features_of(term.formula for score in scores for term in score.terms)
         position = dict(zip(names, varying, strict=True))
         self.columns_ = np.array([position[name] for name in self.features_used_], dtype=np.intp)
-        scaling, classes = (
-            _rounded_scaling(scaling.take(self.columns_)),
-            list(map(str, self.classes_)),
-        )
+        scaling = _rounded_scaling(scaling.take(self.columns_))
+        classes = [str(label) for label in self.classes_]
         self.model_ = FormulaModel(self.features_used_, scaling, classes, scores)
         self.formulas_, self.formula_ = self.model_.formulas, self.model_.to_text(scaling=False)
         return self
@@ -166,15 +164,13 @@ def _targets(
     lessons: Lessons, draft: _Draft, calibration: Calibration
 ) -> list[tuple[np.ndarray, list[Formula]]]:
     """For each class, the score that its formulas should follow, and those already known."""
-    panel_slope, interaction_slope, offsets = calibration
-    slopes = [panel_slope, interaction_slope]
-    targets = np.tensordot(slopes, draft.scores(lessons.genes), 1) + offsets
-    given = [[found.formula] if interaction_slope else [] for found in draft.interactions]
+    targets = calibration.apply(draft.scores(lessons.genes))
+    given = [[i.formula] if calibration.interaction_slope else [] for i in draft.interactions]
     # Taking the same from every score changes no probability. With two classes that leaves one
     # score. With more, it leaves each score little but its own class's markers.
     if len(given) == 2:
         return [(np.zeros(len(targets)), []), (targets[:, 1] - targets[:, 0], given[1])]
-    shared = panel_slope * lessons.genes @ np.median(draft.panel.weights, axis=1)
+    shared = lessons.genes @ np.median(draft.panel.weights @ calibration.panel_slopes, axis=1)
     return list(zip(targets.T - shared, given, strict=True))
 
 
