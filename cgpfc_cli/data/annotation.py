@@ -20,7 +20,7 @@ MAX_EVIDENCE = 400
 
 
 def separate_annotation(
-    table: Table, options: ReadOptions, known: Sequence[str] = ()
+    table: Table, options: ReadOptions, known: Sequence[str], sheet_fields: Sequence[str] = ()
 ) -> tuple[Table, list[str]]:
     """Move every row and column that holds no measurements into the fields of the other axis.
 
@@ -41,7 +41,7 @@ def separate_annotation(
     rows = rules.rows(values, kinds)
     numeric += _move_rows(table, rows, kinds)
     kept_rows = _others(table.rows.size, rows)
-    rules.check_all_found()
+    rules.check_all_found(sheet_fields)
 
     values, kinds = _part(values.T, kept_rows), _part(kinds.T, kept_rows)
     if not values.size:
@@ -103,12 +103,12 @@ class _Rules:
         found -= set(match_names(self.known, titles).values())
         return sorted(found | _positions([*self.options.ignore, *self.roles], titles))
 
-    def check_all_found(self) -> None:
+    def check_all_found(self, sheet_fields: Sequence[str]) -> None:
         table = self.table
         for option in ("ignore", "keep"):
             for name in getattr(self.options, option):
                 choices = [*_column_titles(table), *_row_titles(table)]
-                choices += [*table.rows.fields, *table.columns.fields]
+                choices += [*table.rows.fields, *table.columns.fields, *sheet_fields]
                 if find_name(name, choices) is None:
                     raise InputError(
                         f"--{option}: no row or column is named {name!r}. "

@@ -34,8 +34,9 @@ def interpret(
     known: Sequence[str] = (),
 ) -> Dataset:
     """`sheets` are those of `options.labels`. `known` are a model's features, at prediction."""
-    table, numeric = separate_annotation(table, options, known)
     sheets = sheets or [Sheet(rows) for rows in table.sheets]
+    sheet_fields = [field for sheet in sheets for field in sheet.rows.fields]
+    table, numeric = separate_annotation(table, options, known, sheet_fields)
     orientation = find_orientation(table, options, sheets, known)
     X, samples, genes = table.values, table.rows, table.columns
     if orientation == "genes-in-rows":
@@ -52,12 +53,11 @@ def interpret(
     advice = "" if label or known else advice_on_labels(fields)
     notes += [advice] if advice else []
     groups = options.groups and find_field("groups", options.groups, fields)
+    if not (groups or known):
+        groups = _patient_field(fields, label, options, notes)
     y = _read_field(label, fields, joined, table) if label else None
     in_group = _read_field(groups, fields, joined, table) if groups else None
     notes += joined.notes if {label, groups} & joined.fields.keys() else []
-
-    if not (groups or known):
-        _note_shared_patients(fields, notes)
 
     usable = _usable_samples(X, ids, label, y, notes)
     X = np.ascontiguousarray(X if usable.all() else X[usable], float)
@@ -164,10 +164,22 @@ def _read_field(name: str, fields: dict[str, list[str]], joined: Join, table: Ta
     return one_spelling(name, fields[name], table.notes, keep_apart)
 
 
-def _note_shared_patients(fields: dict[str, list[str]], notes: list[str]) -> None:
+def _patient_field(
+    fields: dict[str, list[str]], label: str | None, options: ReadOptions, notes: list[str]
+) -> str | None:
+    """A patient id that repeats. Ignoring it would put one patient on both sides of a split."""
+    excluded = {label, *(find_name(name, fields) for name in options.ignore)}
     for name, values in fields.items():
-        if words.says(name, words.PATIENT_ID) and set(repeated(values)) - NO_VALUE:
-            notes.append(f"Some samples share a {name!r}. --groups keeps them in one fold.")
+        if name in excluded or not words.says(name, words.PATIENT_ID):
+            continue
+        ids = [value for value in values if value.casefold() not in NO_VALUE]
+        if repeated(ids) and len(set(ids)) > 1:
+            notes.append(
+                f"Samples that share a {name!r} form a group, and stay in one fold. --groups "
+                f"chooses another field; --ignore {name!r} treats them as independent."
+            )
+            return name
+    return None
 
 
 def _usable_samples(

@@ -59,5 +59,6 @@ def _check_classes(
         raise InputError(
             f"{source}: only one {'sample' if groups is None else 'group'} has the class "
             f"{', '.join(map(repr, lone[:5]))}{' and others' if lone[5:] else ''}, so it cannot be "
-            "both learnt and tested. Merge or remove such classes, or choose another --label."
+            "both learnt and tested. Merge or remove such classes, or choose another --label"
+            f"{'' if groups is None else ' or --groups'}."
         )

@@ -205,10 +205,16 @@ def test_wrong_sources_and_options(source, options, message):
         load_dataset(source, **options)
 
 
-def test_samples_of_one_patient_are_pointed_out(write):
-    path = write(STUDY.assign(patient=list("aabbccddeeff"), label=CLASSES).to_csv())
-    assert noted(load_dataset(path), "--groups")
-    assert not noted(load_dataset(path, groups="patient"), "--groups")
+@pytest.mark.parametrize("in_sheet", [False, True])
+def test_samples_of_one_patient_form_a_group_unless_told_otherwise(write, tmp_path, in_sheet):
+    facts = STUDY[[]].assign(patient=list("aabbccddeeff"), label=CLASSES)
+    facts.to_csv(tmp_path / "sheet.csv")
+    path = write((STUDY if in_sheet else STUDY.join(facts)).to_csv())
+    options = {"labels": tmp_path / "sheet.csv"} if in_sheet else {}
+    data = load_dataset(path, **options)
+    assert "".join(data.groups) == "aabbccddeeff"
+    assert noted(data, "--ignore 'patient'")
+    assert load_dataset(path, ignore="patient", **options).groups is None
 
 
 def test_a_long_table_is_refused(write):
