@@ -37,12 +37,12 @@ def accuracy_pairs(scope: Scope, paper: str) -> list[Pair]:
 
 
 def cluster_pairs(scope: Scope, measure: str) -> list[Pair]:
-    """Each `n_clusters` or `silhouette` of Tran et al.'s Table 4 that ran."""
+    """A measure of CGPFC's clusters, with its value in Tran et al.'s Table 4 or else NaN."""
     method = scope.study.methods.get(scope.methods.get("cgpfc", ""))
     threshold = threshold_of(method) if method else None
     return [
         Pair(dataset, "cgpfc", "", value, ours)
-        for dataset, value in published("tran-clusters")[measure].items()
+        for dataset, value in published("tran-clusters").reindex(columns=[measure])[measure].items()
         if (ours := scope.study.clusters(scope.datasets.get(dataset, ""), threshold, measure))
     ]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.reporting import PublishedTolerances, Tolerances
-from cgpfc_cli.experiment.results import Results
+from cgpfc_cli.experiment.results import Results, read_run
 from cgpfc_cli.report.agreement import accuracy_pairs, cluster_pairs, too_far, too_far_on_average
 from cgpfc_cli.report.completeness import failure
 from cgpfc_cli.report.document import counted
@@ -52,10 +52,11 @@ def check_results(results: Results) -> str:
 
 
 def accept_results(results: Results) -> str:
-    """Save the run's cells as the expected ones. Other data sets, methods and seeds stay."""
+    """Save the run's cells as the expected ones. A filtered run leaves the others as they are."""
     study, path = Study(results), _expected_path(results)
     found = with_earlier_stability(measured(study), study)
-    before = read_expected(path) if path.exists() else {}
+    is_part = path.exists() and read_run(results.folder)["filtered"]
+    before = read_expected(path) if is_part else {}
     outdated = _same_part(before, study).keys() - found.keys()
     merged = {key: by_seed for key, by_seed in before.items() if key not in outdated}
     for key, by_seed in found.items():

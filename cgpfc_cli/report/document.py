@@ -82,7 +82,7 @@ class Table:
 
     name: str  # of its files, so never a user's text
     title: str
-    columns: Sequence[str | tuple[str, str]]
+    columns: Sequence[Sequence[str]]
     rows: Sequence[Sequence[str | Cell]]
     note: str = ""
     n_labels: int = 1  # leading columns of names; the rest hold numbers
@@ -90,7 +90,7 @@ class Table:
 
     @property
     def header(self) -> list[tuple[str, str]]:
-        return [("", column) if isinstance(column, str) else column for column in self.columns]
+        return [("", c) if isinstance(c, str) else (c[0], c[1]) for c in self.columns]
 
     @property
     def flat_header(self) -> list[str]:
@@ -104,10 +104,10 @@ class Table:
     def cells(self) -> list[list[Cell]]:
         return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
 
-    def marked_columns(self) -> list[int]:
-        """The length of each column's longest mark."""
+    def widths(self, part: str) -> list[int]:
+        """The length of each column's longest `mark` or `detail`."""
         columns = zip([Cell()] * len(self.columns), *self.cells(), strict=True)
-        return [max(len(cell.mark) for cell in column) for column in columns]
+        return [max(len(getattr(cell, part)) for cell in column) for column in columns]
 
     def blocks(self) -> Iterator[list[list[Cell]]]:
         """Runs of rows with the same first label, which only the first row keeps."""

@@ -14,7 +14,7 @@ from cgpfc_cli.report.document import printable
 
 INK, SOFT, LINE = "#1d2330", "#5b6474", "#e3e2de"
 COLOURS = ("#1f6fb5", "#e08a1e", "#1b9e77", "#c8432f", "#8660a8", "#56b4e9", "#7a7f87", "#cc79a7")
-WIDTH = 8.0  # inches
+WIDTH = 8.6  # inches
 _MARKERS = "osD^vPX<>"
 _LONGEST_LABEL = 40
 _STYLE: dict[Any, Any] = {
@@ -82,13 +82,20 @@ def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> 
             axes.errorbar(x, one.y, errors, fmt="none", ecolor=INK, elinewidth=0.9, capsize=2.5)
             for place, top, mark in zip(x, np.add(one.y, errors), one.marks, strict=False):
                 text = mark.replace("-", "\N{MINUS SIGN}")
-                axes.annotate(text, (place, top), (0, 3), textcoords="offset points", ha="center")
+                axes.annotate(
+                    text,
+                    (place, top),
+                    (0, 3),
+                    textcoords="offset points",
+                    ha="center",
+                    weight="bold",
+                )
         _name_ticks(axes, groups)
         axes.set(ylabel=y_label, ymargin=0.1)
         axes.grid(axis="y")
         legend(canvas, handles, [one.label for one in series])
 
-    return render(draw, WIDTH, 3.0)
+    return render(draw, WIDTH, 3.3)
 
 
 def dot_chart(
@@ -142,7 +149,7 @@ def scatter_chart(
             axes.set(xlim=span, ylim=span)
         legend(canvas, handles, [one.label for one in series])
 
-    return render(draw, 6.4, 4.4 + len(series) / 16)
+    return render(draw, 7.0, 4.6 + len(series) / 16)
 
 
 def line_chart(series: Sequence[Series], x_label: str, y_label: str, log_x: bool = False) -> str:
@@ -152,8 +159,7 @@ def line_chart(series: Sequence[Series], x_label: str, y_label: str, log_x: bool
         axes, handles = _plane(canvas, x_label, y_label), []
         for at, one in enumerate(series):
             axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=_colour(at), lw=0.9)
-            style = _points(at) | {"linestyle": "-" if len(one.x) > 1 else ""}
-            handles += axes.plot(one.x, one.y, **style)
+            handles += axes.plot(one.x, one.y, **_points(at, "-" if len(one.x) > 1 else ""))
         if log_x:
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:,g}")
@@ -181,6 +187,6 @@ def _colour(at: int) -> str:
     return COLOURS[at % len(COLOURS)]
 
 
-def _points(at: int) -> dict[str, Any]:
+def _points(at: int, line: str = "") -> dict[str, Any]:
     marker = _MARKERS[at % len(_MARKERS)]
-    return {"color": _colour(at), "marker": marker, "markersize": 5, "linestyle": ""}
+    return {"color": _colour(at), "marker": marker, "markersize": 5, "linestyle": line}

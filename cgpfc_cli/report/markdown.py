@@ -40,28 +40,22 @@ def markdown_table(table: Table) -> str:
 def terminal_table(table: Table) -> str:
     has_groups = bool(table.spans())
     header = ["\n".join(map(printable, pair[not has_groups :])) for pair in table.header]
-    # Padding the marks keeps the digits of a column in line.
-    widths = table.marked_columns()
-    rows = [
-        [printable(str(c._replace(mark=c.mark.ljust(w)))) for c, w in zip(row, widths, strict=True)]
-        for block in table.blocks()
-        for row in block
-    ]
-    return "\n\n".join([printable(table.title), _grid(table, header, rows), _wrapped(table.note)])
-
-
-def _wrapped(text: str) -> str:
-    return textwrap.fill(printable(text), 100)
-
-
-def _grid(table: Table, header: list[str], rows: list[list[str]]) -> str:
-    return tabulate(
+    padding = table.widths("detail"), table.widths("mark")
+    rows = [list(map(_padded, row, *padding)) for block in table.blocks() for row in block]
+    grid = tabulate(
         rows,
         header,
         colalign=_by_column(table, "left", "right"),
         disable_numparse=True,
         preserve_whitespace=True,
     )
+    return "\n\n".join([printable(table.title), grid, textwrap.fill(printable(table.note), 100)])
+
+
+def _padded(cell: Cell, detail_width: int, mark_width: int) -> str:
+    """So that the digits of a column stay in line."""
+    parts = [printable(cell.text), cell.detail.ljust(detail_width), cell.mark.ljust(mark_width)]
+    return " ".join(filter(None, parts))
 
 
 def _by_column(table: Table, for_labels: str, for_numbers: str) -> list[str]:

@@ -18,7 +18,6 @@ from cgpfc_cli.experiment.config import Config
 
 GROUP_BASED = ("lfsairs2", "lfspairs2", "lfsairs1", "lfspairs1", "sga")
 SEQUENTIAL = ("sfs", "bes")
-_LABELS = {"full": "Full"} | {m: m.upper() for m in ("gpfc", "cgpfc", *GROUP_BASED, *SEQUENTIAL)}
 
 
 @cache
@@ -26,10 +25,6 @@ def published(name: str) -> pd.DataFrame:
     """Indexed by data set, and by method and classifier where it has them."""
     table = pd.read_csv(Path(__file__).parent / "published" / f"{name}.csv")
     return table.set_index([key for key in ("dataset", "method", "classifier") if key in table])
-
-
-def method_label(name: str) -> str:
-    return _LABELS.get(name, name)
 
 
 def tran_design(

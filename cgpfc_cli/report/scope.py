@@ -1,6 +1,6 @@
 """How much of a design, such as a paper's experiment, a run covers."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
@@ -115,7 +115,7 @@ class Scope:
             if not all(self.scores(d, method, c, feature_set) for d, c in cells):
                 yield f"{method} lacks a data set, classifier or feature set"
 
-    def _paired(self, kind: str, *sides: list[tuple[str, Any, Settings]]) -> dict[str, str]:
+    def _paired(self, kind: str, *sides: Sequence[tuple[str, Any, Settings]]) -> dict[str, str]:
         pairs, (wanted, offered) = {}, sides
         for name, identity, settings in wanted:
             changes = {

@@ -7,13 +7,12 @@ import numpy as np
 
 from cgpfc_cli.experiment.config import Protocol
 from cgpfc_cli.experiment.results import Results
-from cgpfc_cli.report.completeness import OWN, RULES, Arm, arms_of, require_complete
+from cgpfc_cli.report.completeness import RULES, Arm, arms_of, require_complete
 from cgpfc_cli.report.statistics import Comparison, Runs, compare, holm
 
 Key = TypeVar("Key", bound=Hashable)
 
 PERCENT = {"accuracy", "balanced_accuracy", "roc_auc", "fitness"}
-_CLASSIFIER_LABELS = {"knn": "k-NN", "nb": "NB", "dt": "DT", "svm": "SVM", "rf": "RF", OWN: "Own"}
 
 
 class Study:
@@ -88,7 +87,3 @@ class Study:
         # A fold where the measure is undefined leaves its seed's mean as it is.
         filled = np.where(np.isnan(values), np.nanmean(values, axis=1, keepdims=True), values)
         return Runs(filled * (100 if measure in PERCENT else 1))
-
-
-def classifier_label(name: str) -> str:
-    return _CLASSIFIER_LABELS.get(name, name)

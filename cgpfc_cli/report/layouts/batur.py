@@ -15,13 +15,25 @@ from cgpfc_cli.report.layouts.cells import (
     published_cells,
 )
 from cgpfc_cli.report.layouts.claims import EVERY_CASE_RULE
+from cgpfc_cli.report.layouts.labels import classifier_label, method_label
 from cgpfc_cli.report.layouts.notes import marks_note, note, unsound
 from cgpfc_cli.report.layouts.scores import Tests, against, classifiers_of, tests_table
 from cgpfc_cli.report.layouts.sections import assemble, fitness_figure, stability_figure
-from cgpfc_cli.report.papers import SEQUENTIAL, batur_design, method_label, published
+from cgpfc_cli.report.papers import SEQUENTIAL, batur_design, published
 from cgpfc_cli.report.scope import Scope
 from cgpfc_cli.report.statistics import margin
-from cgpfc_cli.report.study import Study, classifier_label
+from cgpfc_cli.report.study import Study
+
+_DIFFERENCES = (
+    "The protocol. Read literally, the paper makes one split, and cross-validates each classifier "
+    "inside the small test part. The experiment batur-as-published does that. The experiment batur "
+    "draws a new split for each run, and trains the classifiers on its training part.",
+    "What stability is over. On one split, Jaccard measures whether a search repeats itself. Over "
+    "new splits it measures whether the genes survive a change of samples, which is much harder. "
+    "We infer that the paper measured the first.",
+    "Our choices. The paper does not say how LFSAIRS mutates a subset, where BES starts, or which "
+    "5,000 genes its lung data has. docs/batur.md gives our reading and the evidence for it.",
+)
 
 
 def build(study: Study) -> Document:
@@ -47,6 +59,8 @@ def _blocks(scope: Scope) -> Iterator[Block]:
     yield Heading("Published beside ours")
     yield from accuracy_beside(scope, "batur", "Tables 2-4")
     yield from _subsets_beside(scope)
+    yield Heading("Why they differ")
+    yield from map(Paragraph, _DIFFERENCES)
     yield Heading("Overfitting")
     yield from fitness_figure(study, labels)
     yield Heading("Data")
@@ -124,7 +138,7 @@ def _subset_tables(study: Study, reference: str | None) -> Iterator[Table]:
         [Cell(d), *(mean_cell(sizes[d, m], tests.get((d, m))) for m in methods)]
         for d in study.datasets
     ]
-    marks = marks_note(method_label(reference or ""), tests.values(), "larger or smaller")
+    marks = marks_note(method_label(reference or ""), tests.values(), "larger", "smaller")
     text = note(study, "Mean and standard deviation over seeds.", marks)
     yield Table("table6", "Table 6. Genes selected", columns, rows, text)
 

@@ -8,8 +8,9 @@ from statistics import fmean
 from cgpfc_cli.report.agreement import accuracy_pairs
 from cgpfc_cli.report.document import Verdict
 from cgpfc_cli.report.layouts.claims import accuracy_reproduces, in_every_case
+from cgpfc_cli.report.layouts.labels import method_label
 from cgpfc_cli.report.layouts.notes import unsound
-from cgpfc_cli.report.papers import GROUP_BASED, SEQUENTIAL, method_label
+from cgpfc_cli.report.papers import GROUP_BASED, SEQUENTIAL
 from cgpfc_cli.report.scope import Scope
 
 _PARALLEL = ("lfspairs1", "lfspairs2")

@@ -11,14 +11,14 @@ from cgpfc_cli.report.layouts.cells import (
     grouped,
     published_cells,
 )
+from cgpfc_cli.report.layouts.labels import classifier_label, method_label
 from cgpfc_cli.report.layouts.notes import note
 from cgpfc_cli.report.layouts.sections import datasets_table
-from cgpfc_cli.report.papers import method_label, published
+from cgpfc_cli.report.papers import published
 from cgpfc_cli.report.scope import Scope
-from cgpfc_cli.report.study import classifier_label
 
 
-def accuracy_beside(scope: Scope, paper: str, tables: str, folded: bool = False) -> Iterator[Block]:
+def accuracy_beside(scope: Scope, paper: str, tables: str, digits: int = 1) -> Iterator[Block]:
     pairs = accuracy_pairs(scope, paper)
     if not pairs:
         return
@@ -30,7 +30,7 @@ def accuracy_beside(scope: Scope, paper: str, tables: str, folded: bool = False)
         row = [Cell(scope.datasets[dataset]), Cell(method_label(scope.methods[method]))]
         for classifier in classifiers:
             pair = by_cell.get((dataset, method, classifier))
-            row += pair_cells(pair) if pair else [Cell()] * len(PUBLISHED_COLUMNS)
+            row += pair_cells(pair, digits) if pair else [Cell()] * len(PUBLISHED_COLUMNS)
         rows.append(row)
     columns = [
         "Data set",
@@ -38,7 +38,7 @@ def accuracy_beside(scope: Scope, paper: str, tables: str, folded: bool = False)
         *grouped(map(classifier_label, classifiers), PUBLISHED_COLUMNS),
     ]
     title, text = f"{tables} beside ours: accuracy (%)", beside_note(scope)
-    yield Table("published-accuracy", title, columns, rows, text, 2, folded)
+    yield Table("published-accuracy", title, columns, rows, text, 2)
 
 
 def pair_cells(pair: Pair, digits: int = 1) -> list[Cell]:

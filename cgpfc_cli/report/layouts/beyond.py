@@ -15,23 +15,13 @@ from cgpfc_cli.report.document import (
 from cgpfc_cli.report.figures import Series, dot_chart, line_chart, scatter_chart
 from cgpfc_cli.report.layouts.beyond_targets import verdicts
 from cgpfc_cli.report.layouts.cells import mean_cell, strong_down
+from cgpfc_cli.report.layouts.labels import method_label
 from cgpfc_cli.report.layouts.notes import marks_note, note
 from cgpfc_cli.report.layouts.scores import MEASURES
 from cgpfc_cli.report.layouts.sections import assemble, datasets_table, example_formulas
 from cgpfc_cli.report.layouts.suites import Suite, suites
-from cgpfc_cli.report.papers import method_label
 from cgpfc_cli.report.study import Study
 
-_MEANINGS = {
-    "formula": "FormulaClassifier",
-    "stable": "StableSelector",
-    "l2": "L2 logistic regression",
-    "l1": "L1 logistic regression",
-    "top-f-svm": "a linear SVM on the top genes by F",
-    "forest": "a random forest",
-    "best-gene": "the best single gene",
-    "f-filter": "the top genes by F",
-}
 _SAME_PATIENTS = {"prostate6033": "prostate"}
 
 
@@ -48,7 +38,7 @@ def _blocks(validated: Suite, held_out: Suite, scaled: Suite) -> Iterator[Block]
     selector = held_out.scope.methods.get("stable", "")
     yield Heading("Verdicts")
     yield from verdicts(validated, held_out, scaled)
-    yield from _legend(study)
+    yield from _shared_patients(study)
     yield Heading("Small and accurate")
     yield from _summary(validated, reference, "summary", "Means under cross-validation")
     yield from _by_dataset(validated, reference, "")
@@ -69,10 +59,7 @@ def _blocks(validated: Suite, held_out: Suite, scaled: Suite) -> Iterator[Block]
     yield datasets_table(study, "datasets", "Data sets")
 
 
-def _legend(study: Study) -> Iterator[Paragraph]:
-    kinds = {method.method for method in study.methods.values()}
-    if meanings := [f"{kind} is {meaning}" for kind, meaning in _MEANINGS.items() if kind in kinds]:
-        yield Paragraph(f"In the tables, {'; '.join(meanings)}.")
+def _shared_patients(study: Study) -> Iterator[Paragraph]:
     sources = {entry.source for entry in study.datasets.values() if entry.panel}
     for source, twin in _SAME_PATIENTS.items():
         if source in sources:
@@ -170,7 +157,7 @@ def _trade_off(suite: Suite) -> Iterator[Figure]:
             families.setdefault(suite.study.methods[method].method, []).append(method)
     series = [
         Series(
-            kind if len(methods) > 1 else suite.label(methods[0]),
+            method_label(kind) if len(methods) > 1 else suite.label(methods[0]),
             [suite.score(method).mean for method in methods],
             [max(suite.genes(method), 1) for method in methods],
             [suite.score(method).margin for method in methods],

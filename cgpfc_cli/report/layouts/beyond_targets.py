@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from cgpfc_cli.report.document import Verdict, counted, listed
+from cgpfc_cli.report.layouts.labels import method_label
 from cgpfc_cli.report.layouts.suites import BASELINES, CONSTRUCTORS, SELECTORS, Suite
-from cgpfc_cli.report.papers import method_label, published
+from cgpfc_cli.report.papers import published
 
 Finding = tuple[bool, str]  # whether the claim is true, and the evidence
 
@@ -92,7 +93,9 @@ def _target(
     names = suite.named(*methods)
     if not gaps and len(names) < len(methods):
         gaps = [f"{listed(methods)} did not all run on every data set"]
-    is_met, evidence = find(suite, *names) if len(names) == len(methods) else (False, "")
+    # One split has no stability.
+    has_evidence = len(names) == len(methods) and min(map(suite.study.seeds, suite.datasets)) > 1
+    is_met, evidence = find(suite, *names) if has_evidence else (False, "")
     verdict = suite.scope.verdict(claim, "yes" if is_met else "no", evidence, gaps)
     return verdict if gaps else replace(verdict, wording="Met" if is_met else "Missed")
 
@@ -164,17 +167,14 @@ def _jaccard(suite: Suite, method: str) -> str:
 def _short_and_stable(suite: Suite, stable: str) -> Finding:
     genes = suite.most(stable, "n_features")
     is_met = suite.stability(stable) >= _JACCARD and genes <= _LIST_LENGTH
-    return (
-        is_met,
-        f"Its Jaccard is {_jaccard(suite, stable)}, with at most {genes:g} genes.",
-    )
+    return is_met, f"It reaches {_jaccard(suite, stable)} on at most {genes:g} genes."
 
 
 def _jaccard_aim(suite: Suite, stable: str) -> Finding:
     reached = sum(suite.study.stability(d, stable) >= _JACCARD_AIM for d in suite.datasets)
     return suite.stability(stable) >= _JACCARD_AIM, (
-        f"Its Jaccard is {suite.stability(stable):.3f}, and reaches {_JACCARD_AIM:.2f} on {reached} "
-        f"of {len(suite.datasets)} data sets."
+        f"Its Jaccard is {suite.stability(stable):.3f}, and reaches {_JACCARD_AIM:.2f} on "
+        f"{reached} of {len(suite.datasets)} data sets."
     )
 
 

@@ -7,28 +7,25 @@ from cgpfc_cli.report.document import counted, listed
 from cgpfc_cli.report.statistics import ALPHA, FEWEST_SEEDS, Comparison
 from cgpfc_cli.report.study import Study
 
-UNSOUND = (
-    "Unsound protocol: {}. These figures help to explain published ones, and do not estimate "
-    "accuracy or stability on new samples."
-)
 OVER_CLASSIFIERS = "Accuracy is the mean over the classifiers."
 
 
-def marks_note(reference: str, comparisons: Iterable[Comparison], what: str = "") -> str:
-    """`what` replaces "better or worse" where higher is not better."""
+def marks_note(
+    reference: str, comparisons: Iterable[Comparison], plus: str = "better", minus: str = "worse"
+) -> str:
     found = list(comparisons)
     if not found:
         return ""
     text = (
-        f"+ or -: significantly {what or 'better or worse'} than {reference} (Wilcoxon signed-rank "
-        f"test on the seeds' paired means, at {ALPHA}); =: no significant difference."
+        f"Marks: + is significantly {plus} than {reference}, - is {minus} and = is neither "
+        f"(Wilcoxon signed-rank test on the seeds' paired means, at {ALPHA})."
     )
     if any(comparison.sign == "?" for comparison in found):
-        text += f" ?: the test needs at least {FEWEST_SEEDS} seeds."
-    if any(comparison.corrected_sign != "?" for comparison in found):
+        text += f" A question mark stands where fewer than {FEWEST_SEEDS} seeds ran."
+    if n_corrected := sum(comparison.corrected_sign != "?" for comparison in found):
         text += (
-            " *: also significant under the Nadeau-Bengio test, which allows for the splits "
-            f"sharing samples, with Holm's correction for {counted(len(found), 'comparison')}."
+            " A star means that the Nadeau-Bengio test agrees, which allows for the splits sharing "
+            f"samples, after Holm's correction for {counted(n_corrected, 'comparison')}."
         )
     return text
 
@@ -49,7 +46,7 @@ def note(study: Study, *sentences: str, datasets: Iterable[str] | None = None) -
 def unsound(study: Study, datasets: Iterable[str]) -> str:
     """Empty if every protocol is sound."""
     flaws = dict.fromkeys(flaw for name in datasets for flaw in _flaws(study.protocol(name)))
-    return UNSOUND.format(", and ".join(flaws)) if flaws else ""
+    return f"Unsound protocol: {', and '.join(flaws)}." if flaws else ""
 
 
 def _flaws(protocol: Protocol) -> list[str]:

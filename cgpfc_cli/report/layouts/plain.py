@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cgpfc_cli.report.completeness import OWN, Arm
 from cgpfc_cli.report.document import Block, Document, Figure, Heading, Table, Verdict, number
 from cgpfc_cli.report.figures import Series, dot_chart
+from cgpfc_cli.report.layouts.labels import classifier_label
 from cgpfc_cli.report.layouts.notes import note
 from cgpfc_cli.report.layouts.scores import (
     against,
@@ -23,7 +24,7 @@ from cgpfc_cli.report.layouts.sections import (
     fitness_figure,
     stability_figure,
 )
-from cgpfc_cli.report.study import Study, classifier_label
+from cgpfc_cli.report.study import Study
 
 _MOST_PANELS = 12
 

@@ -11,9 +11,10 @@ from cgpfc_cli.report.layouts.cells import (
     strong_down,
     test_cells,
 )
+from cgpfc_cli.report.layouts.labels import classifier_label, method_label
 from cgpfc_cli.report.layouts.notes import marks_note, note
 from cgpfc_cli.report.statistics import Comparison, Runs, pooled
-from cgpfc_cli.report.study import Study, classifier_label
+from cgpfc_cli.report.study import Study
 
 MEASURES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "roc_auc": "ROC AUC"}
 Tests = dict[tuple[str, Arm], Comparison]
@@ -115,7 +116,7 @@ def tests_table(
         columns = ["Data set", "Method", "Classifier", *TEST_COLUMNS]
         yield Table(
             name,
-            f"The tests behind the marks, against {reference}",
+            f"The tests behind the marks, against {method_label(reference)}",
             columns,
             rows,
             text,

@@ -17,11 +17,11 @@ from cgpfc_cli.report.document import (
     Notice,
     Paragraph,
     Table,
-    counted,
     listed,
     number,
 )
 from cgpfc_cli.report.figures import Series, scatter_chart
+from cgpfc_cli.report.layouts.labels import method_label
 from cgpfc_cli.report.layouts.notes import note, unsound
 from cgpfc_cli.report.layouts.scores import over_classifiers
 from cgpfc_cli.report.statistics import pooled
@@ -36,7 +36,9 @@ def assemble(study: Study, title: str, blocks: Iterable[Block], caveat: str = ""
     """Warnings, the blocks without their empty sections, and the versions."""
     if not caveat and read_run(study.results.folder).get("filtered"):
         caveat = "This is a filtered run: it covers only part of its config."
-    warnings = [Notice(text) for text in (caveat, unsound(study, study.datasets)) if text]
+    warnings = [Notice(caveat)] if caveat else []
+    if flaws := unsound(study, study.datasets):
+        warnings.append(Notice(f"{flaws} Nothing here says how a method does on new samples."))
     versions = ", ".join(f"{name} {version}" for name, version in study.results.versions.items())
     body = [*blocks, Paragraph(f"config.yaml holds every setting. Computed with {versions}.")]
     kept = [
@@ -70,7 +72,7 @@ def example_formulas(study: Study, method: str | None, name: str = "formula") ->
     examples = study.results.examples
     models = [
         (row, formulas)
-        for row in examples[examples.method == method].itertuples()
+        for row in examples[examples.method == method].dropna(subset="formula").itertuples()
         if (formulas := _parsed(row.formula))
     ]
     if not models:
@@ -80,11 +82,11 @@ def example_formulas(study: Study, method: str | None, name: str = "formula") ->
         key=lambda found: found[2].size if found[2].size <= _READABLE_NODES else -found[2].size,
     )
     sizes = pooled([r for d in study.datasets if (r := study.fits(d, method, "n_nodes"))])
-    origin = f"{method} on {row.dataset} (seed {row.seed}, fold {row.fold})"
+    origin = f"{method_label(row.method)} on {row.dataset} (seed {row.seed}, fold {row.fold})"
     yield Paragraph(
-        f"{counted(len(formulas), 'formula')} from {origin}, over scaled features, chosen for a "
-        f"readable size. Over all runs, a model's largest formula averages {number(sizes.mean)} "
-        "nodes. examples.csv has every model of the first seed."
+        f"{'The formulas' if formulas[1:] else 'The formula'} of {origin}, over scaled features, "
+        "chosen for a readable size. Over all runs, a model's largest formula averages "
+        f"{number(sizes.mean)} nodes. examples.csv has every model of the first seed."
     )
     yield Code("\n".join(map(str, formulas)))
     if drawn.size <= _DRAWABLE_NODES:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from cgpfc_cli.report.completeness import OWN, Arm
-from cgpfc_cli.report.papers import GROUP_BASED, SEQUENTIAL, batur_design, method_label, tran_design
+from cgpfc_cli.report.layouts.labels import classifier_label, method_label
+from cgpfc_cli.report.papers import GROUP_BASED, SEQUENTIAL, batur_design, tran_design
 from cgpfc_cli.report.scope import Scope
 from cgpfc_cli.report.statistics import Comparison, Runs, pooled
-from cgpfc_cli.report.study import Study, classifier_label
+from cgpfc_cli.report.study import Study
 
 BASELINES = ("l2", "l1", "top-f-svm", "forest", "best-gene")
 CONSTRUCTORS = ("cgpfc", "gpfc")

@@ -60,9 +60,12 @@ class Sweep:
             spans = [max(row) - min(row) for row in means]
             evidence = (
                 f"From {self.thresholds[0]:g} to {self.thresholds[-1]:g}, a data set's accuracy "
-                f"spans {min(spans):.1f} to {max(spans):.1f} points. Some threshold differs "
-                f"significantly from {self.centre:g} on {len(moved)} of {len(spans)} data sets, "
-                f"and on {len(confirmed)} under the corrected test."
+                f"spans {min(spans):.1f} to {max(spans):.1f} points."
+            )
+        if any(test.sign != "?" for test in self.tests.values()):
+            evidence += (
+                f" Some threshold differs significantly from {self.centre:g} on {len(moved)} of "
+                f"{len(self.datasets)} data sets, and on {len(confirmed)} under the corrected test."
             )
         outcome: Outcome = (
             "yes" if 2 * len(moved) > len(self.datasets) else "partly" if moved else "no"

@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 
 from cgpfc_cli.report.agreement import accuracy_pairs, cluster_pairs
-from cgpfc_cli.report.completeness import Arm, threshold_of
+from cgpfc_cli.report.completeness import threshold_of
 from cgpfc_cli.report.document import (
     Block,
     Cell,
     Document,
-    Figure,
     Heading,
     Paragraph,
     Table,
     number,
 )
-from cgpfc_cli.report.figures import Series, bar_chart
 from cgpfc_cli.report.layouts.beside import accuracy_beside, beside_note, pair_cells, table1
 from cgpfc_cli.report.layouts.cells import PUBLISHED_COLUMNS, grouped, mean_cell, strong_down
+from cgpfc_cli.report.layouts.labels import classifier_label, method_label
 from cgpfc_cli.report.layouts.notes import marks_note, note
 from cgpfc_cli.report.layouts.scores import classifiers_of, tests_table
 from cgpfc_cli.report.layouts.sections import (
@@ -26,12 +25,21 @@ from cgpfc_cli.report.layouts.sections import (
     stability_figure,
 )
 from cgpfc_cli.report.layouts.tran_claims import RULES, record_table, tests_of, verdicts
-from cgpfc_cli.report.papers import method_label, published, tran_design
+from cgpfc_cli.report.layouts.tran_figures import combined_blocks
+from cgpfc_cli.report.papers import published, tran_design
 from cgpfc_cli.report.scope import Scope
-from cgpfc_cli.report.statistics import Comparison, Runs
-from cgpfc_cli.report.study import Study, classifier_label
+from cgpfc_cli.report.statistics import Runs
+from cgpfc_cli.report.study import Study
 
-_PAPERS_FIGURES = {"knn": 3, "nb": 4, "dt": 5}
+_DIFFERENCES = (
+    "The folds. The paper gives one figure for Full, so we infer that it used one split, which we "
+    "cannot recover. In the experiment tran each seed draws its own. The deviation of Full in "
+    "Table 3 shows how far the split alone moves a score.",
+    "The software. Our decision tree is an entropy tree without pruning, where the paper probably "
+    "used C4.5. GPFC comes from another paper, and its population and fitness are inferred.",
+    "The reading. The text discretises all values to three levels. Only continuous values give "
+    "its Table 4, so we use those for CGPFC. docs/tran.md gives each departure and its evidence.",
+)
 
 
 def build(study: Study) -> Document:
@@ -52,10 +60,12 @@ def _blocks(scope: Scope) -> Iterator[Block]:
     yield from record_table(scope)
     yield from tests_table(study, tests_of(scope, reference, "constructed"), reference)
     yield Heading("Published beside ours")
-    yield from accuracy_beside(scope, "tran", "Table 3")
+    yield from accuracy_beside(scope, "tran", "Table 3", digits=2)
     yield from _spread_beside(scope)
+    yield Heading("Why they differ")
+    yield from map(Paragraph, _DIFFERENCES)
     yield Heading("Constructed and selected features")
-    yield from _combined(scope)
+    yield from combined_blocks(scope)
     yield Heading("Clusters")
     yield from _table4(scope)
     yield from _clusters_beside(scope)
@@ -122,74 +132,6 @@ def _spread_beside(scope: Scope) -> Iterator[Table]:
         yield Table("published-spread", title, columns, rows, text, 3, folded=True)
 
 
-def _combined(scope: Scope) -> Iterator[Block]:
-    """Figures 2-5 and their numbers. As in the paper, the marks here are on CGPFC's side."""
-    study, subject, rival = scope.study, scope.methods.get("cgpfc"), scope.methods.get("gpfc")
-    arms = [arm for arms in study.arms.values() for arm in arms if arm.feature_set == "combined"]
-    methods, datasets = list(dict.fromkeys(arm.method for arm in arms)), list(study.datasets)
-    if not arms:
-        return
-    size_of = {
-        (d, m): study.scores(d, study.arm(m, "combined"), "n_features")
-        for d in datasets
-        for m in methods
-    }
-    panels = {"Size": size_of}
-    size_tests = study.compare(
-        {d: (d, size_of[d, rival], size_of[d, subject]) for d in datasets if subject and rival}
-    )
-    tests: dict[tuple[str, str], Comparison] = {("Size", d): t for d, t in size_tests.items()}
-    family, names = tests_of(scope, subject, "combined"), {"Size": (2, "Features in the set")}
-    numbers = {name: _PAPERS_FIGURES[kind] for kind, name in scope.classifiers.items()}
-    for at, classifier in enumerate(dict.fromkeys(arm.classifier for arm in arms)):
-        title = f"{classifier_label(classifier)} accuracy"
-        names[title] = (numbers.get(classifier, 6 + at), f"{title} (%)")
-        panels[title] = {
-            (d, m): study.scores(d, Arm(m, "combined", classifier)) for d, m in size_of
-        }
-        for (dataset, arm), test in family.items():
-            if arm == (rival, "combined", classifier):
-                tests[title, dataset] = test._replace(difference=-test.difference)
-
-    def test_of(title: str, dataset: str, method: str) -> Comparison | None:
-        return tests.get((title, dataset)) if method == subject else None
-
-    rows = [
-        [Cell(d), Cell(method_label(m))]
-        + [mean_cell(panel[d, m], test_of(title, d, m), 2) for title, panel in panels.items()]
-        for (d, m), size in size_of.items()
-        if size
-    ]
-    marks = marks_note("GPFC, where a smaller size is better", family.values())
-    text = note(
-        study,
-        "The constructed feature plus those in its tree. Mean and standard deviation over seeds.",
-        marks,
-    )
-    title = "The numbers behind Figures 2-5"
-    yield Table("figures2-5", title, ["Data set", "Method", *panels], rows, text, 2)
-    yield from tests_table(study, family, subject, "tests-combined")
-    for title, panel in panels.items():
-        series = [
-            _bars(m, [panel[d, m] for d in datasets], [test_of(title, d, m) for d in datasets])
-            for m in methods
-        ]
-        figure, y_label = names[title]
-        caption = note(
-            study,
-            f"Figure {figure}: {title} of the combined set. Bars show one standard deviation over "
-            "seeds.",
-            "Marks compare CGPFC with GPFC, as in the table above." if tests else "",
-        )
-        yield Figure(f"figure{figure}", caption, bar_chart(datasets, series, y_label))
-
-
-def _bars(method: str, runs: list[Runs], tests: list[Comparison | None]) -> Series:
-    means, deviations = [r.mean for r in runs], [r.deviation for r in runs]
-    marks = [test.mark if test else "" for test in tests]
-    return Series(method_label(method), means, errors=deviations, marks=marks)
-
-
 def _table4(scope: Scope) -> Iterator[Table]:
     study, rows = scope.study, []
     thresholds = [
@@ -215,7 +157,7 @@ def _table4(scope: Scope) -> Iterator[Table]:
                 )
     columns = [
         *["Data set", "Features", "Relevant", "Clusters", "Reduction (%)"],
-        *grouped(["Silhouette"], ["Paper's", "Usual"]),
+        *grouped(["Silhouette"], ["Eq. 5-7", "Usual"]),
     ]
     text = note(
         study,

@@ -13,9 +13,10 @@ from cgpfc_cli.report.layouts.claims import (
     in_every_case,
     tolerances_of,
 )
+from cgpfc_cli.report.layouts.labels import method_label
 from cgpfc_cli.report.layouts.notes import note
 from cgpfc_cli.report.layouts.scores import Tests, against
-from cgpfc_cli.report.papers import method_label, published
+from cgpfc_cli.report.papers import published
 from cgpfc_cli.report.scope import Scope
 from cgpfc_cli.report.statistics import Runs
 
@@ -182,16 +183,21 @@ def _smaller_spread(scope: Scope) -> Verdict:
 
 
 def _reduction(scope: Scope) -> Verdict:
-    facts, evidence = scope.study.results.datasets, ""
-    shares = {
-        name: 100 * (1 - pair.ours.mean / facts[name]["features"])
-        for pair in cluster_pairs(scope, "n_clusters")
-        for name in [scope.datasets[pair.dataset]]
-    }
+    study, evidence = scope.study, ""
+    shares, by_relevance = {}, []
+    for clusters, relevant in zip(
+        *(cluster_pairs(scope, m) for m in ("n_clusters", "n_relevant")), strict=True
+    ):
+        name = scope.datasets[clusters.dataset]
+        n_features = study.results.datasets[name]["features"]
+        shares[name] = 100 * (1 - clusters.ours.mean / n_features)
+        by_relevance.append(100 * (1 - relevant.ours.mean / n_features))
     if shares:
         least = min(shares, key=shares.__getitem__)
         evidence = (
-            f"It removes between {shares[least]:.1f}% ({least}) and {max(shares.values()):.1f}%."
+            f"It removes between {shares[least]:.1f}% ({least}) and {max(shares.values()):.1f}%. "
+            f"Of the mean, {fmean(shares.values()):.1f}%, dropping irrelevant ones accounts for "
+            f"{fmean(by_relevance):.1f} points, and merging correlated ones for the rest."
         )
     return scope.verdict(
         f"Clustering removes at least {_LEAST_REDUCTION}% of the features of every data set.",

@@ -1,0 +1,133 @@
+import csv
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import matplotlib
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cgpfc_cli.construction.syntax import parse_formula
+from cgpfc_cli.report.document import (
+    Cell,
+    Code,
+    Document,
+    Figure,
+    Heading,
+    Notice,
+    Paragraph,
+    Table,
+    Verdict,
+)
+from cgpfc_cli.report.figures import Series, bar_chart, dot_chart, line_chart, scatter_chart
+from cgpfc_cli.report.latex import latex_table
+from cgpfc_cli.report.markdown import markdown, markdown_table, terminal_table
+from cgpfc_cli.report.page import html_page
+from cgpfc_cli.report.saving import save_document
+from cgpfc_cli.report.tree import formula_tree
+
+NAMES = ["<script>", "=1+1", "a|b", "50%_x", "$x$", "../x", "[1]", "*a*", "_b", r"\input{x}", "é基"]
+
+
+def table_of(names, name="names"):
+    rows = [[text, Cell("-1.5", "0.2", mark="+*", strong=True)] for text in names]
+    return Table(name, names[0], ["Name", (names[-1], names[0])], rows, " ".join(names))
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.texts = set(), []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def texts_in(svg):
+    return [node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("name", [*NAMES, '"><img src=x>', "{{ 7 * 7 }}"])
+def test_html_keeps_a_name_as_text(name):
+    def page_of(text):
+        blocks = [Heading(text), Paragraph(text), Notice(text), Code(text), table_of([text])]
+        blocks += [Verdict(text, "yes", text), Figure("one", text, "<svg/>")]
+        return Page(html_page(Document(text, text, blocks)))
+
+    page, harmless = page_of(name), page_of("harmless")
+    assert page.tags == harmless.tags
+    assert page.texts.count(name) == harmless.texts.count("harmless") > 10
+
+
+@given(st.text(min_size=1))
+def test_no_text_changes_the_shape_of_a_table(text):
+    table = table_of([text, "other"])
+    lines = [line for line in markdown_table(table).split("\n") if line.startswith("|")]
+    assert [re.sub(r"\\.", "", line).count("|") for line in lines] == [3] * 4
+    assert "<" not in markdown_table(table)
+    assert re.sub(r"\\.", "", latex_table(table)).count("&") == 4
+    assert terminal_table(table).replace("\n", "").isprintable()
+
+
+def test_markdown_code_and_paragraphs_cannot_open_other_blocks():
+    text = markdown(Document("t", "1. no list", [Code("```\n# x"), Paragraph("- no item")]))
+    assert text == "# t\n\n1\\. no list\n\n````text\n```\n# x\n````\n\n\\- no item\n"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_with_booktabs_alone(tmp_path):
+    body = latex_table(table_of([*NAMES, "~^#&{}`", "(a)", "line\nbreak"]))
+    source = (
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+    )
+    (tmp_path / "all.tex").write_text(source, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout.decode(errors="replace")
+
+
+def test_csv_has_a_column_for_each_part_and_runs_nothing(tmp_path):
+    save_document(Document("t", "", [table_of(["a", "=1+1", "b"])]), tmp_path)
+    rows = list(csv.reader((tmp_path / "tables/names.csv").read_text().splitlines()))
+    assert rows[0] == ["Name", "b a", "b a SD", "b a mark"]
+    assert rows[2] == ["'=1+1", "-1.5", "0.2", "'+*"]
+
+
+def test_saving_removes_its_own_outdated_files_and_no_others(tmp_path):
+    old = [table_of(["a"], "old"), Figure("old", "", "<svg/>")]
+    save_document(Document("t", "", old), tmp_path)
+    (tmp_path / "tables/mine.csv").write_text("mine")
+    save_document(Document("t", "", [table_of(["a"], "new")]), tmp_path)
+    left = {path.name for path in tmp_path.glob("*/*")}
+    assert left == {"mine.csv", "new.csv", "new.md", "new.tex"}
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        lambda series: bar_chart(["a"], series, "y"),
+        lambda series: dot_chart(["a"], {"title": series}, "x"),
+        lambda series: scatter_chart(series, "x", "y", diagonal=True),
+        lambda series: line_chart(series, "x", "y", log_x=True),
+    ],
+)
+def test_charts_keep_names_and_do_not_depend_on_the_users_style(chart):
+    series = [Series(name, [1.0], [2.0], [0.5]) for name in [*NAMES, "bell\a"]]
+    svg = chart(series)
+    assert {*NAMES, r"bell\x07"} <= set(texts_in(svg))
+    with matplotlib.rc_context({"font.size": 30, "text.usetex": True, "lines.linewidth": 9}):
+        assert chart(series) == svg
+
+
+def test_tree_shows_every_node():
+    svg = formula_tree(parse_formula('if("$x$", "HLA-DRB1" + 0.25, max(TP53, TP53))'))
+    assert sorted(texts_in(svg)) == sorted(
+        ["if", "$x$", "HLA-DRB1", "+", "0.25", "max", "TP53", "TP53"]
+    )
