@@ -1,6 +1,8 @@
 """Tables as LaTeX. They need only the booktabs package."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from string import printable as ascii_characters
 
 from cgpfc_cli.report.document import Cell, Table, printable
@@ -21,15 +23,28 @@ _SPELLINGS = {c: f"\\{c}" for c in "&%$#_{}"} | {
 }
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿğş"
 _TYPESETTABLE = set(ascii_characters + _ACCENTED + _ACCENTED.upper() + "ß")
+_ROWS_A_PAGE = 42
 _SIZES = ((75, r"\small"), (100, r"\footnotesize"), (125, r"\scriptsize"))  # by characters a line
 
 
 def latex_table(table: Table) -> str:
+    """One float, or several if the rows would not fit a page."""
+    caption = _escaped(re.sub(r"^Table \d+\. ", "", table.title))  # LaTeX numbers it
+    floats = []
+    for start in range(0, max(len(table.rows), 1), _ROWS_A_PAGE):
+        page = replace(table, rows=table.rows[start : start + _ROWS_A_PAGE])
+        heading = rf"\caption{{{caption}}}\label{{tab:{table.name}}}"
+        floats.append(_float(page, rf"\caption{{{caption}, continued}}" if start else heading))
+    return "".join(floats)
+
+
+def _float(table: Table, caption: str) -> str:
     alignment = ("l" * table.n_labels).ljust(len(table.columns), "r")
+    are_numbers, mark_widths = [side == "r" for side in alignment], table.widths("mark")
     lines = [
         r"\begin{table}[htbp]",
-        rf"\centering{_size(table)}\setlength{{\tabcolsep}}{{3pt}}",
-        rf"\caption{{{_escaped(table.title)}}}\label{{tab:{table.name}}}",
+        rf"\centering{_size(table)}\setlength{{\tabcolsep}}{{2.5pt}}",
+        caption,
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         *_group_lines(table),
@@ -37,7 +52,7 @@ def latex_table(table: Table) -> str:
     ]
     for block in table.blocks():
         lines.append(r"\midrule")
-        lines += [_line([_cell(c, at >= table.n_labels) for at, c in enumerate(r)]) for r in block]
+        lines += [_line(list(map(_cell, row, are_numbers, mark_widths))) for row in block]
     lines += [
         r"\bottomrule",
         r"\end{tabular}",
@@ -67,9 +82,12 @@ def _line(cells: list[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _cell(cell: Cell, is_number: bool) -> str:
-    text, rest = _escaped(cell.text), _escaped(str(cell._replace(text="")))
-    joined = " ".join(filter(None, [rf"\textbf{{{text}}}" if cell.strong else text, rest]))
+def _cell(cell: Cell, is_number: bool, mark_width: int) -> str:
+    text = _escaped(cell.text)
+    parts = [rf"\textbf{{{text}}}" if cell.strong else text, _escaped(cell.detail)]
+    if mark_width:  # a box of one width keeps the digits in line
+        parts.append(rf"\makebox[{0.7 * mark_width:.1f}em][l]{{{_escaped(cell.mark)}}}")
+    joined = " ".join(filter(None, parts))
     return joined.replace("-", "$-$") if is_number else joined
 
 

@@ -44,6 +44,11 @@ class Study:
         rows = self._rows["stability"].get((dataset, method))
         return np.nan if rows is None else float(self._tables["stability"][measure][rows[0]])
 
+    def features_used(self, dataset: str, method: str) -> Runs:
+        """Of the data's own: a constructed feature counts as those in its formula."""
+        chosen = self.fits(dataset, method, "n_features")
+        return chosen or self.scores(dataset, self.arm(method), "n_features")
+
     def arm(self, method: str | None, feature_set: str = "", classifier: str = "") -> Arm | None:
         """The method's arm with this feature set and classifier, or else with its first ones."""
         return max(

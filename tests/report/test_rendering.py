@@ -93,6 +93,15 @@ def test_latex_compiles_with_booktabs_alone(tmp_path):
     assert done.returncode == 0, done.stdout.decode(errors="replace")
 
 
+def test_a_long_latex_table_continues_in_another_float():
+    text = latex_table(table_of([f"row{n}" for n in range(50)]))
+    assert (text.count(r"\begin{table}"), text.count(r"\label"), text.count(r"\textbf")) == (
+        2,
+        1,
+        50,
+    )
+
+
 def test_csv_has_a_column_for_each_part_and_runs_nothing(tmp_path):
     save_document(Document("t", "", [table_of(["a", "=1+1", "b"])]), tmp_path)
     rows = list(csv.reader((tmp_path / "tables/names.csv").read_text().splitlines()))

@@ -4,9 +4,19 @@ import math
 from collections.abc import Iterator
 
 from cgpfc_cli.report.completeness import OWN, Arm
-from cgpfc_cli.report.document import Block, Document, Figure, Heading, Table, Verdict, number
+from cgpfc_cli.report.document import (
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Table,
+    Verdict,
+    counted,
+    listed,
+    number,
+)
 from cgpfc_cli.report.figures import Series, dot_chart
-from cgpfc_cli.report.layouts.labels import classifier_label
+from cgpfc_cli.report.layouts.labels import classifier_label, method_label
 from cgpfc_cli.report.layouts.notes import note
 from cgpfc_cli.report.layouts.scores import (
     against,
@@ -34,7 +44,7 @@ def build(study: Study) -> Document:
 
 
 def _blocks(study: Study) -> Iterator[Block]:
-    reference, methods = reference_of(study), {name: name for name in study.methods}
+    reference, methods = reference_of(study), {name: method_label(name) for name in study.methods}
     yield Heading("Findings")
     yield from _findings(study, reference)
     yield Heading("Accuracy")
@@ -65,37 +75,37 @@ def _findings(study: Study, reference: str) -> Iterator[Verdict]:
         best = max(means, key=lambda arm: (round(means[arm], 3), arm.method == reference))
         facts = study.results.datasets[dataset]
         largest = max(facts["classes"].values()) / facts["samples"]
-        sentences = [f"Always guessing the largest class would score {largest:.1%}."]
-        if test := tests.get((dataset, best)):
-            beaten = rival_of(study, reference, best) or best
+        evidence = f"Always guessing the largest class would score {largest:.1%}."
+        if (test := tests.get((dataset, best))) and (rival := rival_of(study, reference, best)):
             strength = {
                 "?": "there are too few splits to test the gap",
                 "=": "the corrected test finds no significant gap",
             }.get(test.corrected_sign, "the gap is significant under the corrected test")
-            sentences.insert(0, f"{_score(study, dataset, beaten)}; {strength}.")
-        claim = f"{dataset}: the highest accuracy. {_score(study, dataset, best)}."
-        yield Verdict(claim, "note", " ".join(sentences), "Accuracy")
+            name, score = _described(study, dataset, rival)
+            evidence = f"{name} scores {score}; {strength}. {evidence}"
+        name, score = _described(study, dataset, best)
+        yield Verdict(
+            f"On {dataset}, {name} scores highest: {score}.", "note", evidence, "Accuracy"
+        )
         yield from _most_stable(study, dataset)
 
 
-def _score(study: Study, dataset: str, arm: Arm) -> str:
+def _described(study: Study, dataset: str, arm: Arm) -> tuple[str, str]:
+    """Its name, and its accuracy and size."""
     scorer = "" if arm.classifier == OWN else f" with {classifier_label(arm.classifier)}"
-    size = round(study.scores(dataset, arm, "n_features").mean, 1)
-    return (
-        f"{row_labels(study)[arm[:2]]}{scorer} scores {number(study.scores(dataset, arm).mean)}% "
-        f"on {size:,g} feature{'' if size == 1 else 's'}"
-    )
+    size = counted(round(study.features_used(dataset, arm.method).mean), "feature")
+    return row_labels(study)[arm[:2]] + scorer, f"{study.scores(dataset, arm).mean:.1f}% on {size}"
 
 
 def _most_stable(study: Study, dataset: str) -> Iterator[Verdict]:
-    overlaps = {method: study.stability(dataset, method) for method in study.methods}
-    ranked = sorted(
-        (m for m, j in overlaps.items() if not math.isnan(j)), key=lambda m: -overlaps[m]
-    )
+    overlaps = [(method_label(m), study.stability(dataset, m)) for m in study.methods]
+    ranked = sorted((pair for pair in overlaps if not math.isnan(pair[1])), key=lambda p: -p[1])
     if len(ranked) > 1:
-        first, *others = ranked
-        claim = f"{dataset}: the features of {first} repeat best (Jaccard {overlaps[first]:.2f})."
-        evidence = "Then " + ", ".join(f"{m} ({overlaps[m]:.2f})" for m in others[:4]) + "."
+        (first, highest), *others = ranked[:5]
+        claim = (
+            f"On {dataset}, {first} chooses the same features most often: Jaccard {highest:.2f}."
+        )
+        evidence = f"Next: {listed([f'{name} ({overlap:.2f})' for name, overlap in others])}."
         yield Verdict(claim, "note", evidence, "Stability")
 
 
@@ -120,7 +130,7 @@ def _stability_table(study: Study) -> Iterator[Table]:
     rows = [
         [
             dataset,
-            method,
+            method_label(method),
             number(size.mean),
             number(study.fits(dataset, method, "n_nodes").mean),
             *(number(study.stability(dataset, method, m), 2) for m in ("jaccard", "nogueira")),

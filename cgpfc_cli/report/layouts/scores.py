@@ -70,9 +70,9 @@ def classifiers_of(study: Study) -> list[str]:
 def row_labels(study: Study) -> dict[tuple[str, str], str]:
     """For each method and feature set. The latter is named only where there is a choice."""
     return {
-        (method, arm.feature_set): method
+        (method, arm.feature_set): method_label(method)
         if len({arm.feature_set for arm in arms}) == 1
-        else f"{method}, {arm.feature_set}"
+        else f"{method_label(method)}, {arm.feature_set}"
         for method, arms in study.arms.items()
         for arm in arms
     }
@@ -84,7 +84,7 @@ def scores_table(study: Study, measure: str = "accuracy", folded: bool = False) 
     for dataset in study.datasets:
         block = []
         for (method, feature_set), label in row_labels(study).items():
-            if size := study.scores(dataset, study.arm(method, feature_set), "n_features"):
+            if size := study.features_used(dataset, method):
                 arms = [Arm(method, feature_set, classifier) for classifier in classifiers]
                 cells = [
                     mean_cell(study.scores(dataset, arm, measure), tests.get((dataset, arm)))
@@ -98,7 +98,7 @@ def scores_table(study: Study, measure: str = "accuracy", folded: bool = False) 
         "Own: the method predicts by itself." if OWN in classifiers else "",
         marks_note(_described(study, reference), tests.values()),
     )
-    columns = ["Data set", "Method", "Features", *map(classifier_label, classifiers)]
+    columns = ["Data set", "Method", "Features used", *map(classifier_label, classifiers)]
     title = f"{MEASURES[measure]} on held-out samples (%)"
     return Table(measure.replace("_", "-"), title, columns, rows, text, 2, folded)
 
@@ -126,11 +126,9 @@ def tests_table(
 
 
 def _described(study: Study, reference: str) -> str:
-    first, *others = study.arms[reference]
-    if not others:
-        return reference
-    fallback = (
-        "" if len(classifiers_of(study)) == 1 else f", or {classifier_label(first.classifier)}"
-    )
-    has_all = {arm.classifier for arm in study.arms[reference]} == set(classifiers_of(study))
-    return f"{reference} with the same classifier{'' if has_all else fallback + ' if it has none'}"
+    arms, label = study.arms[reference], method_label(reference)
+    if len(arms) == 1:
+        return label
+    if {arm.classifier for arm in arms} == set(classifiers_of(study)):
+        return f"{label} with the same classifier"
+    return f"{label} with the same classifier (or else {classifier_label(arms[0].classifier)})"

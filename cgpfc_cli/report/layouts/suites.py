@@ -56,9 +56,7 @@ class Suite:
         return pooled([self.study.scores(d, self.arm(method), measure) for d in self.datasets])
 
     def genes(self, method: str) -> float:
-        """The mean number of the data's own features that the method needs."""
-        used = pooled([self.study.fits(d, method, "n_features") for d in self.datasets])
-        return (used or self.score(method, "n_features")).mean
+        return pooled([self.study.features_used(d, method) for d in self.datasets]).mean
 
     def most(self, method: str, measure: str) -> float:
         """The largest `n_features` or `n_nodes` of any one model."""

@@ -19,6 +19,7 @@ from cgpfc_cli.report.document import (
 from cgpfc_cli.report.figures import Series, dot_chart
 from cgpfc_cli.report.layouts.cells import difference_cell, mean_cell, strong_down
 from cgpfc_cli.report.layouts.claims import Record
+from cgpfc_cli.report.layouts.labels import method_label
 from cgpfc_cli.report.layouts.notes import OVER_CLASSIFIERS, marks_note, note
 from cgpfc_cli.report.layouts.scores import over_classifiers, scores_table
 from cgpfc_cli.report.layouts.sections import assemble, datasets_table, fitness_figure
@@ -88,7 +89,7 @@ def _blocks(scope: Scope) -> Iterator[Block]:
     yield from _effects_blocks(scope, effects)
     yield Heading("The eight combinations")
     yield from _corners_table(scope)
-    yield from fitness_figure(study, {name: name for name in scope.methods.values()})
+    yield from fitness_figure(study, {name: method_label(name) for name in scope.methods.values()})
     yield Heading("The redundancy threshold")
     yield from sweep.blocks()
     yield Heading("Data and details")
