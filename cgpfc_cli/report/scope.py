@@ -1,6 +1,6 @@
 """How much of a design, such as a paper's experiment, a run covers."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
@@ -91,7 +91,7 @@ class Scope:
             if changes and name in wanted[kind]:
                 by_change.setdefault(listed(changes), []).append(name)
         gaps += [f"{listed(names)} ran with {change}" for change, names in by_change.items()]
-        return gaps or list(self._holes(methods, feature_set))
+        return gaps or self._holes(methods, feature_set)
 
     def verdict(self, claim: str, outcome: Outcome, evidence: str, gaps: list[str]) -> Verdict:
         """Undecided if there are gaps, with whatever evidence there is."""
@@ -100,8 +100,8 @@ class Scope:
         so_far = f" In what ran: {evidence}" if evidence else ""
         return Verdict(claim, "undecided", f"This run cannot decide: {'; '.join(gaps)}.{so_far}")
 
-    def caveat(self, what: str) -> str:
-        gaps = self.gaps() or self.gaps(feature_set=self.design.feature_sets[-1])
+    def caveat(self, what: str, feature_sets: Sequence[str] = ("constructed",)) -> str:
+        gaps = dict.fromkeys(gap for one in feature_sets for gap in self.gaps(feature_set=one))
         return f"This is not {what}: {'; '.join(gaps)}." if gaps else ""
 
     def _needs_classifiers(self, methods: tuple[str, ...]) -> bool:
@@ -109,11 +109,16 @@ class Scope:
             m.definition.kind != "classifier" for m in self.design.methods if m.name in methods
         )
 
-    def _holes(self, methods: tuple[str, ...], feature_set: str) -> Iterator[str]:
-        for method in methods:
-            cells = ((d, c.name) for d in self.datasets for c in self.design.classifiers)
-            if not all(self.scores(d, method, c, feature_set) for d, c in cells):
-                yield f"{method} lacks a data set, classifier or feature set"
+    def _holes(self, methods: tuple[str, ...], feature_set: str) -> list[str]:
+        cells = [(d, c.name) for d in self.datasets for c in self.design.classifiers]
+        partial = [
+            m for m in methods if not all(self.scores(d, m, c, feature_set) for d, c in cells)
+        ]
+        return (
+            [f"a data set, classifier or feature set is missing for {listed(partial)}"]
+            if partial
+            else []
+        )
 
     def _paired(self, kind: str, *sides: Sequence[tuple[str, Any, Settings]]) -> dict[str, str]:
         pairs, (wanted, offered) = {}, sides

@@ -107,6 +107,12 @@ def test_other_settings_never_pass_for_the_reproduction(tmp_path, changes, reaso
     assert {v.outcome for v in blocks(report, Verdict)} == {"undecided"}
 
 
+def test_a_missing_feature_set_is_no_full_reproduction(tmp_path):
+    report = report_of(made_up(changed("tran", feature_sets=["constructed"]), tmp_path))
+    assert "feature set is missing for gpfc and cgpfc" in blocks(report, Notice)[0].text
+    assert verdict(report, "still beats").outcome == "undecided"
+
+
 def test_a_filtered_run_decides_only_what_it_covers(tmp_path):
     report = report_of(made_up("tran", tmp_path, as_published("tran"), methods=["cgpfc"]))
     assert verdict(report, "Table 4").outcome == "yes"
@@ -146,6 +152,7 @@ def test_ablation_recovers_planted_effects_by_settings_not_names(tmp_path):
     renamed = [method | {"name": f"m{at}"} for at, method in enumerate(reversed(methods))]
     config = changed("tran-ablation", methods=renamed, report={"layout": "tran-ablation"})
     report = report_of(made_up(config, tmp_path, accuracy))
+    assert not blocks(report, Notice)
     means = [float(cell.text) for cell in table(report, "effects").cells()[-1][1:]]
     assert means == pytest.approx([0, 4, -2, 2], abs=0.15)
     outcomes = [

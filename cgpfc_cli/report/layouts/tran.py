@@ -45,7 +45,8 @@ _DIFFERENCES = (
 def build(study: Study) -> Document:
     scope = Scope(study, tran_design())
     title = "Tran, Xue and Zhang: what reproduces"
-    return assemble(study, title, _blocks(scope), scope.caveat("the full reproduction"))
+    caveat = scope.caveat("the full reproduction", scope.design.feature_sets)
+    return assemble(study, title, _blocks(scope), caveat)
 
 
 def _blocks(scope: Scope) -> Iterator[Block]:

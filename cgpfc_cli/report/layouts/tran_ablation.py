@@ -71,7 +71,7 @@ def build(study: Study) -> Document:
     ]
     scope = Scope(study, tran_design(methods), _corner)
     caveat = scope.caveat("the full ablation")
-    return assemble(study, "What makes CGPFC better than GPFC?", _blocks(scope), caveat)
+    return assemble(study, "From GPFC to CGPFC, one change at a time", _blocks(scope), caveat)
 
 
 def _corner(method: MethodEntry) -> tuple[object, ...]:
