@@ -40,7 +40,7 @@ def _perform(
 ) -> None:
     from cgpfc_cli.experiment.backend import Workers
     from cgpfc_cli.experiment.config_file import load_config
-    from cgpfc_cli.experiment.experiment import Experiment
+    from cgpfc_cli.experiment.experiment import Experiment, require_same_files
     from cgpfc_cli.experiment.results import Results, tables_folder
     from cgpfc_cli.experiment.store import locked
 
@@ -63,6 +63,8 @@ def _perform(
         from cgpfc_cli.report.writing import write_report
 
         results = Results.load(tables_folder(out, whole, asked), asked)
+        if not experiment:
+            require_same_files(results)
         click.echo(write_report(results))
         click.echo(f"Report: {results.folder / 'report.html'}", err=True)
         if accept:

@@ -8,11 +8,13 @@ import pandas as pd
 
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.data.loading import load_dataset
+from cgpfc_cli.data.registry import benchmarks
+from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.backend import Workers
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import Config, DatasetEntry
 from cgpfc_cli.experiment.plan import Task, plan, steps_for
-from cgpfc_cli.experiment.results import read_run, tables_folder, write_results
+from cgpfc_cli.experiment.results import Results, read_run, tables_folder, write_results
 from cgpfc_cli.experiment.runner import run, unfinished
 from cgpfc_cli.experiment.store import Store
 from cgpfc_cli.experiment.tabulation import tables
@@ -25,6 +27,18 @@ def read(entry: DatasetEntry) -> Dataset:
     for note in data.notes:
         logger.info("%s: %s", entry.name, note)
     return data
+
+
+def require_same_files(results: Results) -> None:
+    """Refuse results of a user's file that has changed since. Benchmarks cannot change."""
+    for entry in results.config.datasets:
+        if entry.source not in benchmarks():
+            checksum = Cohort.of(read(entry), entry).checksum
+            if checksum != results.datasets[entry.name]["checksum"]:
+                raise RunError(
+                    f"{entry.source} has changed since {results.folder} was computed. "
+                    "`cgpfc run --check` computes it again."
+                )
 
 
 class Experiment:

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from cgpfc_cli.data.registry import benchmarks
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import Config
@@ -116,8 +117,11 @@ def _includes(larger: dict[tuple[str, str], int], smaller: dict[tuple[str, str],
 
 
 def _recipe(config: Config) -> str:
-    """Stands for every setting that a number depends on."""
+    """Stands for every setting that a number depends on. A file counts by its checksum instead."""
     settings = config.model_dump(exclude={"name", "description", "report", "check"})
+    for dataset in settings["datasets"]:
+        if dataset["source"] not in benchmarks():
+            del dataset["source"], dataset["labels"]
     return digest(ACTIONS_VERSION, [m.definition.version for m in config.methods], settings)
 
 

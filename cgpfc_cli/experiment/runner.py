@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Sequence
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from cgpfc_cli.errors import RunError
@@ -35,42 +37,33 @@ def run(tasks: list[Task], cohorts: dict[str, Cohort], store: Store, workers: Wo
     first = {task.split_key: number for number, task in reversed(list(enumerate(tasks)))}
     waves = [sorted(first.values()), [n for n, t in enumerate(tasks) if first[t.split_key] != n]]
     failures: list[str] = []
-    matrices = [cohorts[name].X for name in dict.fromkeys(task.dataset for task in tasks)]
+    left = dict(enumerate(tasks))
     interval = 0.2 if sys.stderr.isatty() else 30
-    with (
-        backend(workers, matrices) as worker_died,
-        tqdm(
-            total=len(tasks), unit="task", smoothing=0, mininterval=interval, maxinterval=60
-        ) as bar,
-    ):
+    bar = tqdm(total=len(tasks), unit="task", smoothing=0, mininterval=interval, maxinterval=60)
 
-        def attempt(numbers: list[int]) -> list[int]:
-            """The tasks that are left over because a worker died."""
-            left = dict.fromkeys(numbers)
-            calls = (
-                delayed(perform)(n, cohorts[t.dataset].X, t, store.records(t.split_key))
-                for n, t in ((n, tasks[n]) for n in numbers)
+    def attempt(numbers: list[int]) -> list[int]:
+        """Returns the tasks that are left over because a worker died."""
+        calls = (
+            delayed(perform)(
+                cohorts[task.dataset].X, task=task, known=store.records(task.split_key), number=n
             )
-            try:
-                for outcome in Parallel(return_as="generator_unordered", batch_size=1)(calls):
-                    if outcome.records:
-                        store.add(tasks[outcome.number].split_key, outcome.records)
-                    failures.extend(outcome.failures)
-                    del left[outcome.number]
-                    bar.update()
-            except worker_died:
-                pass
-            return list(left)
+            for n, task in [(n, left[n]) for n in numbers]
+        )
+        with suppress(BrokenProcessPool):
+            for outcome in Parallel(return_as="generator_unordered", batch_size=1)(calls):
+                store.add(left.pop(outcome.number).split_key, outcome.records)
+                failures.extend(outcome.failures)
+                bar.update()
+        return [n for n in numbers if n in left]
 
-        for left in waves:
-            while left and (left := attempt(left)):
+    with bar, backend(workers, [cohorts[task.dataset].X for task in tasks]):
+        for wave in waves:
+            while wave and (wave := attempt(wave)):
                 # Any task that was under way may be the cause; alone, each shows whether it is.
-                n_suspects = 2 * effective_n_jobs(None)
-                for number in left[:n_suspects]:
-                    if attempt([number]):
-                        failures.append(f"{tasks[number]}: its worker died. Out of memory?")
-                        bar.update()
-                left = left[n_suspects:]
+                suspects, wave = wave[: 2 * workers.jobs], wave[2 * workers.jobs :]
+                died = [n for n in suspects if attempt([n])]
+                failures += [f"{tasks[n]}: its worker died. Out of memory?" for n in died]
+                bar.update(len(died))
     if failures:
         raise RunError(
             "\n".join(sorted(failures)[:FAILURES_SHOWN])
@@ -83,4 +76,4 @@ def _warm_up(tasks: list[Task], cohorts: dict[str, Cohort]) -> None:
     """Try each kind of task on a few features, so that kernels compile once, not per worker."""
     kinds = {tuple(s.key.partition("/")[0] for s in task.steps): task for task in tasks}
     for task in kinds.values():
-        perform(0, cohorts[task.dataset].X[:, :WARM_UP_FEATURES].copy(), task, {})
+        perform(cohorts[task.dataset].X[:, :WARM_UP_FEATURES].copy(), task, {})

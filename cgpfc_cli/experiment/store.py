@@ -34,6 +34,8 @@ class Store:
 
     def add(self, split_key: str, records: dict[str, Record]) -> None:
         """Records of other settings stay."""
+        if not records:
+            return
         merged = self.records(split_key) | records
         content = json.dumps({"format_version": FORMAT, "records": merged}, sort_keys=True)
         write_file(self.folder / f"{split_key}.json", content)

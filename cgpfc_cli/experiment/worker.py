@@ -16,12 +16,12 @@ from cgpfc_cli.experiment.plan import Task
 
 
 class Outcome(NamedTuple):
-    number: int
+    number: int  # as given to `perform`, since outcomes arrive in any order
     records: dict[str, Record]
     failures: list[str]
 
 
-def perform(number: int, X: np.ndarray, task: Task, known: dict[str, Record]) -> Outcome:
+def perform(X: np.ndarray, task: Task, known: dict[str, Record], number: int = 0) -> Outcome:
     """Do the task's steps that `known` lacks. One that fails stops only those that need it."""
     records: dict[str, Record] = {}
     failures: dict[str, str] = {}

@@ -163,21 +163,38 @@ def test_writes_that_fail_half_way_as_on_a_full_disk(study, tmp_path):
     assert files_in(tmp_path) == expected
 
 
-def test_dask_gives_the_same_files_though_a_worker_is_killed(study, tmp_path, start):
+@pytest.fixture
+def cluster(tmp_path, start):
+    """Starts a scheduler and workers on loopback; gives its address and their processes."""
     pytest.importorskip("distributed")
-    config, expected = study
-    dask, contact, out = [sys.executable, "-m", "dask"], tmp_path / "contact.json", tmp_path / "out"
+    dask, contact = [sys.executable, "-m", "dask"], tmp_path / "contact.json"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    start(*dask, "scheduler", "--port", 0, "--scheduler-file", contact, *local)
-    wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
-    address = json.loads(contact.read_text())["address"]
-    workers = [start(*dask, "worker", address, "--nthreads", 1, "--no-nanny", *local) for _ in "ab"]
-    for worker in workers:
-        next(line for line in worker.stderr if "Registered to" in line)
+
+    def cluster(n_workers):
+        start(*dask, "scheduler", "--port", 0, "--scheduler-file", contact, *local)
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        command = [*dask, "worker", address, "--nthreads", 1, "--no-nanny", *local]
+        workers = [start(*command) for _ in range(n_workers)]
+        for worker in workers:
+            next(line for line in worker.stderr if "Registered to" in line)
+        return address, workers
+
+    return cluster
+
+
+@pytest.mark.parametrize("n_workers", [2, 1])
+def test_a_killed_dask_worker_is_replaced_or_reported(study, tmp_path, start, cluster, n_workers):
+    (config, expected), out = study, tmp_path / "out"
+    address, workers = cluster(n_workers)
     run = start(*COMMAND, "evaluate", config, "--out", out, "--scheduler", address)
     wait_until(lambda: len(stored(out)) >= 3 or run.poll() is not None)
     workers[0].kill()
     assert len(stored(out)) < N_TASKS
     messages = run.communicate(timeout=120)[1]
-    assert run.returncode == 0, messages
+    assert "Traceback" not in messages
+    assert run.returncode == (n_workers == 1), messages
+    if n_workers == 1:
+        assert "every worker that had the data" in messages
+        invoke("evaluate", config, "--out", out, "--jobs", 1)
     assert files_in(out) == expected

@@ -51,7 +51,7 @@ def test_changing_held_out_rows_changes_nothing_fitted(tmp_path):
             if field not in SCORES
         }
 
-    before, after = perform(0, X, task, {}), perform(0, changed, relabelled, {})
+    before, after = perform(X, task, {}), perform(changed, relabelled, {})
     assert fitted(before) == fitted(after)
     assert before.records != after.records
     np.testing.assert_array_equal(Parts(X, split).train, Parts(changed, split).train)
@@ -68,7 +68,7 @@ def test_changing_held_out_rows_changes_nothing_fitted(tmp_path):
 )
 def test_an_experiment_scores_what_a_pipeline_would(tmp_path, method, feature_set, estimator):
     X, task = first_task(tmp_path, expression(120, effect=0.8), methods=[method])
-    records, parts = perform(0, X, task, {}).records, Parts(X, task.split)
+    records, parts = perform(X, task, {}).records, Parts(X, task.split)
     estimator.set_params(random_state=parts.random_state(0))
     pipeline = make_pipeline(estimator, MinMaxScaler(), KNeighborsClassifier(1))
     accuracy = pipeline.fit(parts.train, parts.y_train).score(parts.test, parts.y_test)
@@ -119,7 +119,7 @@ def test_groups_reach_the_inner_folds(tmp_path, monkeypatch):
     X, task = first_task(tmp_path, (X, y), datasets=[dataset], methods=["cgpfc"])
     seen, logistic = [], fitness.logistic
     monkeypatch.setattr(fitness, "logistic", lambda *a: seen.extend(a[1]) or logistic(*a))
-    perform(0, X, task, {})
+    perform(X, task, {})
     groups = Parts(X, task.split).groups
     assert len(seen) == 3
     assert all(not set(groups[inner]) & set(groups[~inner]) for inner in seen)

@@ -132,3 +132,15 @@ def test_small_classes_lower_the_folds_or_are_named(run, caplog):
     y.iloc[0] = "ill"
     run(data=(X, y), status=2)
     assert "only one sample has the class 'rare'" in run.result.stderr
+
+
+def test_a_check_follows_a_moved_project_but_not_changed_data(tmp_path):
+    before, after = tmp_path / "before", tmp_path / "after"
+    before.mkdir()
+    keys = {"methods": ["sfs"], "check": {"expected": "expected.csv"}}
+    invoke("run", write_config(before, **keys), "--out", before / "out", "--jobs", 1, "--accept")
+    before.rename(after)
+    check = ["report", after / "study.yaml", "--out", after / "out", "--check"]
+    assert "Check passed" in invoke(*check).stdout
+    write_config(after, expression(seed=1), **keys)
+    assert "has changed since" in invoke(*check, status=1).stderr
