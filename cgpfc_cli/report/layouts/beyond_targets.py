@@ -25,15 +25,17 @@ def verdicts(validated: Suite, held_out: Suite, scaled: Suite) -> Iterator[Verdi
         _small_and_accurate,
     )
     yield _target(f"The further aim: {_ACCURACY_AIM}%.", validated, ["formula"], _accuracy_aim)
-    yield _unbeaten("FormulaClassifier beats CGPFC and GPFC.", validated, "formula", CONSTRUCTORS)
     yield _unbeaten(
-        "FormulaClassifier beats every baseline on Tran et al.'s data.",
+        "On average, FormulaClassifier beats CGPFC and GPFC.", validated, "formula", CONSTRUCTORS
+    )
+    yield _unbeaten(
+        "On average, FormulaClassifier beats every baseline on Tran et al.'s data.",
         validated,
         "formula",
         BASELINES,
     )
     yield _unbeaten(
-        "FormulaClassifier beats every baseline on Batur and Diri's data.",
+        "On average, FormulaClassifier beats every baseline on Batur and Diri's data.",
         held_out,
         "formula",
         BASELINES,
@@ -118,8 +120,8 @@ def _accuracy_aim(suite: Suite, formula: str) -> Finding:
     runs = suite.score(formula)
     theirs = published("tran-accuracy")["mean"].loc[:, "cgpfc", "knn"].mean()
     return runs.mean >= _ACCURACY_AIM, (
-        f"It scores {runs.mean:.2f}%. The published CGPFC with k-NN averages {theirs:.1f}% over "
-        "the paper's eight data sets."
+        f"It scores {runs.mean:.2f}%, with a 95% interval over seeds of ±{runs.margin:.2f}. The "
+        f"published CGPFC with k-NN averages {theirs:.1f}% over the paper's eight data sets."
     )
 
 
@@ -128,7 +130,7 @@ def _unbeaten(claim: str, suite: Suite, ours: str, rivals: Sequence[str]) -> Ver
 
 
 def _ranking(suite: Suite, ours: str, *rivals: str) -> Finding:
-    """Says in words where a rival wins: on average, and on single data sets."""
+    """Says in words where a rival wins: on average, on a panel and on single data sets."""
     means, tests = {m: suite.score(m).mean for m in (ours, *rivals)}, suite.against(ours)
     ranked = sorted(rivals, key=lambda method: -means[method])
     ahead = [method for method in ranked if means[method] >= means[ours]]
@@ -140,16 +142,19 @@ def _ranking(suite: Suite, ours: str, *rivals: str) -> Finding:
 
     text = f"It scores {means[ours]:.1f}% on {suite.genes(ours):.0f} genes. "
     if ahead:
-        text += f"On average it loses to {listed([described(method) for method in ahead])}."
+        text += f"It loses to {listed([described(method) for method in ahead])}."
     else:
         text += f"The closest is {described(ranked[0])}."
+    for panel, part in suite.panels().items():
+        if leaders := [part.label(m) for m in ranked if part.score(m).mean > part.score(ours).mean]:
+            text += f" On the {panel} data sets together it is behind {listed(leaders)}."
     losses = []
     for dataset in suite.datasets:
         own = {method: suite.only([dataset]).score(method).mean for method in means}
         best = max(own, key=own.__getitem__)
         if round(own[best] - own[ours], 1) > 0:
             losses.append(f"{dataset} ({suite.label(best)}, by {own[best] - own[ours]:.1f})")
-    return not ahead, text + (f" It is beaten on {listed(losses)}." if losses else "")
+    return not ahead, text + (f" The best of them beats it on {listed(losses)}." if losses else "")
 
 
 def _lead_over_l1(suite: Suite, formula: str, l1: str) -> Finding:

@@ -83,10 +83,16 @@ def example_formulas(study: Study, method: str | None, name: str = "formula") ->
     )
     sizes = pooled([r for d in study.datasets if (r := study.fits(d, method, "n_nodes"))])
     origin = f"{method_label(row.method)} on {row.dataset} (seed {row.seed}, fold {row.fold})"
+    is_weighted = study.methods[row.method].definition.kind == "classifier"
     yield Paragraph(
         f"{'The formulas' if formulas[1:] else 'The formula'} of {origin}, over scaled features, "
         "chosen for a readable size. Over all runs, a model's largest formula averages "
         f"{number(sizes.mean)} nodes. examples.csv has every model of the first seed."
+        + (
+            " The classifier also gives each formula a weight, not shown here."
+            if is_weighted
+            else ""
+        )
     )
     yield Code("\n".join(map(str, formulas)))
     if drawn.size <= _DRAWABLE_NODES:
