@@ -1,5 +1,6 @@
 """The standard classifiers that a new method has to beat, untuned."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from math import isqrt
@@ -67,7 +68,9 @@ class _Logistic(Baseline):
         Z -= offsets
         deviations = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
         Z /= np.where(deviations > 0, deviations, np.inf)
-        weights, self.intercepts_ = solve(Z, y, C) if Z.any() else solve(Z[:, :1], y, C)
+        # scikit-learn 1.10 deprecates `C` and liblinear, which no user of ours can act on.
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            weights, self.intercepts_ = solve(Z if Z.any() else Z[:, :1], y, C)
         used = np.flatnonzero(weights.any(axis=1))
         self.means_ = (X[0] + offsets)[used]
         self.weights_ = weights[used] / deviations[used, None]
