@@ -9,6 +9,7 @@ from cgpfc_cli.report.layouts.cells import highest_strong, mean_cell
 from cgpfc_cli.report.layouts.notes import OVER_CLASSIFIERS, marks_note, note
 from cgpfc_cli.report.layouts.scores import over_classifiers
 from cgpfc_cli.report.scope import Scope
+from cgpfc_cli.report.statistics import ALPHA
 
 _FEWEST_THRESHOLDS = _FEWEST_DATASETS = 3
 
@@ -65,7 +66,9 @@ class Sweep:
         if any(test.sign != "?" for test in self.tests.values()):
             evidence += (
                 f" Some threshold differs significantly from {self.centre:g} on {len(moved)} of "
-                f"{len(self.datasets)} data sets, and on {len(confirmed)} under the corrected test."
+                f"{len(self.datasets)} data sets, and on {len(confirmed)} under the corrected "
+                f"test. Of {len(self.tests)} comparisons, chance alone would mark about "
+                f"{ALPHA * len(self.tests):.1f}."
             )
         outcome: Outcome = (
             "yes" if 2 * len(moved) > len(self.datasets) else "partly" if moved else "no"

@@ -1,6 +1,7 @@
 """What each of CGPFC's three changes to GPFC contributes, and how much the threshold matters."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -164,7 +165,12 @@ def _verdict(
             )
         if overall.test.sign == "+":
             outcome = "yes" if 2 * record.wins > len(tests) else "partly"
-    return scope.verdict(factor.claim, outcome, evidence, scope.gaps())
+    verdict = scope.verdict(factor.claim, outcome, evidence, scope.gaps())
+    # No significant effect is not the same as no effect.
+    is_level = overall is not None and overall.test.sign == "="
+    return (
+        replace(verdict, wording="Not shown") if is_level and verdict.outcome == "no" else verdict
+    )
 
 
 def _effects_blocks(
