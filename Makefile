@@ -13,13 +13,10 @@ data: $(VENV)/.cgpfc
 	$(BIN)/cgpfc datasets --fetch
 
 reproduce: $(VENV)/.cgpfc
-	$(BIN)/cgpfc run tran $(ARGS)
-	$(BIN)/cgpfc run batur $(ARGS)
-	$(BIN)/cgpfc run batur-as-published $(ARGS)
+	$(BIN)/cgpfc run tran batur batur-as-published $(ARGS)
 
 results: reproduce
-	$(BIN)/cgpfc run tran-ablation $(ARGS)
-	$(BIN)/cgpfc run beyond $(ARGS)
+	$(BIN)/cgpfc run tran-ablation beyond $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -n auto $(ARGS)

@@ -1,15 +1,18 @@
 """The commands that take a config, and `datasets`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cgpfc_cli.cli.options import Decorator, running, together
 from cgpfc_cli.errors import InputError, suggestion
 
+if TYPE_CHECKING:
+    from cgpfc_cli.experiment.config import Config
+
 _experiment_options = together(
-    click.argument("config"),
+    click.argument("configs", nargs=-1, required=True, metavar="CONFIG..."),
     running("Run the first N seeds."),
     click.option(
         "--dataset", "datasets", multiple=True, metavar="NAME", help="Only this data set."
@@ -27,7 +30,7 @@ and beyond. --dataset and --method can be repeated."""
 
 def _perform(
     command: str,
-    config: str,
+    whole: "Config",
     out: Path | None,
     jobs: int,
     seeds: int | None,
@@ -39,12 +42,10 @@ def _perform(
     accept: bool = False,
 ) -> None:
     from cgpfc_cli.experiment.backend import Workers
-    from cgpfc_cli.experiment.config_file import load_config
     from cgpfc_cli.experiment.experiment import Experiment, require_same_files
     from cgpfc_cli.experiment.results import Results, tables_folder
     from cgpfc_cli.experiment.store import locked
 
-    whole = load_config(config)
     asked, out = whole.narrowed(seeds, datasets, methods), out or Path("results", whole.name)
     stage = "evaluate" if command in ("report", "run") else command
     if dry_run:
@@ -93,8 +94,13 @@ def _summary(stage: str, tables: dict[str, Any]) -> str:
 
 
 def _command(name: str, summary: str, *more_options: Decorator) -> click.Command:
-    def callback(**options: Any) -> None:
-        _perform(name, **options)
+    def callback(configs: tuple[str, ...], **options: Any) -> None:
+        from cgpfc_cli.experiment.config_file import load_config
+
+        if options["out"] and len(configs) > 1:
+            raise InputError("--out holds one experiment, so give it one config.")
+        for config in [load_config(source) for source in configs]:  # all are checked first
+            _perform(name, config, **options)
 
     decorate = together(_experiment_options, *more_options)
     return click.command(name, help=summary, epilog=_EPILOG)(decorate(callback))

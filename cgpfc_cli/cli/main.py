@@ -1,5 +1,6 @@
 """The `cgpfc` command. Modules under `cli` import the rest late, so that `--help` is instant."""
 
+import gc
 import logging
 import signal
 import sys
@@ -48,6 +49,7 @@ for command in (*own_data.COMMANDS, *experiments.COMMANDS):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports and stored records are many objects, and none is garbage
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logger = logging.getLogger("cgpfc_cli")
     logger.addHandler(logging.StreamHandler())
