@@ -16,7 +16,7 @@ from cgpfc_cli.construction.gp.trees import drop_unreachable, new_pool, to_formu
 from cgpfc_cli.validation import Count, Natural, NonNegative, Share
 
 CACHE_BYTES = 2**27  # of subtree outputs, at most
-CACHED_PER_INDIVIDUAL = 16
+CACHED_PER_INDIVIDUAL = 8
 
 
 Function = Literal["add", "sub", "mul", "div", "min", "max", "if"]
@@ -71,7 +71,7 @@ def evolve(
     n_terminals, n_samples = terminals.shape
     size = search.population_size
     rules = _rules(search, n_terminals)
-    work = new_workspace(rules, n_samples, rng)
+    work = new_workspace(rules, size, n_samples, rng)
     new_per_child = len(work.plan) + len(work.path)
     pool, n_live = new_pool(n_terminals), n_terminals
     n_cached = min(CACHED_PER_INDIVIDUAL * size, CACHE_BYTES // (4 * n_samples)) + new_per_child
@@ -90,7 +90,7 @@ def evolve(
         rate = float(search.mutation_rate_in(generation))
         breed(pool, rows, rules, objective, work, parents, offspring, rate)
         if pool.used[0] > 4 * n_live:
-            drop_unreachable(pool, alive, n_terminals)
+            drop_unreachable(pool, alive, n_terminals, rows.owners)
             n_live, best = pool.used[0], alive[size]
 
         sizes = pool.nodes["n_nodes"][roots].astype(np.int64)
@@ -106,6 +106,7 @@ def evolve(
             break
         if (largest_child := 2 * int(sizes.max()) + new_per_child) > n_cached:
             n_cached = 2 * largest_child
+            pool.nodes["row"][n_terminals + 1 : pool.used[0]] = 0
             rows = new_rows(terminals, new_per_child, n_cached)
     return Evolved(to_formula(pool, best, names), best_fitness, generation, n_evaluations, n_nodes)
 

@@ -31,6 +31,7 @@ class Workspace(NamedTuple):
     """Buffers that last for a search."""
 
     state: np.ndarray
+    wins: np.ndarray
     path: np.ndarray
     stack: np.ndarray
     plan: np.ndarray
@@ -46,9 +47,12 @@ def largest_tree(depth: int) -> int:
     return (3 ** (depth + 1) - 1) // 2
 
 
-def new_workspace(rules: Rules, n_samples: int, rng: np.random.Generator) -> Workspace:
+def new_workspace(
+    rules: Rules, population_size: int, n_samples: int, rng: np.random.Generator
+) -> Workspace:
     return Workspace(
         state=stream(rng),
+        wins=np.empty(population_size, np.uint32),
         path=np.empty((rules.max_depth + 1, 2), np.uint32),
         stack=np.zeros(rules.max_depth + 1, np.uint32),
         plan=np.empty((largest_tree(max(rules.initial_depth, rules.mutation_depth)), 3), np.uint32),
@@ -74,6 +78,25 @@ def _hash(words: np.ndarray, multipliers: np.ndarray) -> np.uint64:
     return digest
 
 
+@step
+def _choose_parents(
+    state: np.ndarray, parents: Population, size: int, wins: np.ndarray, chosen: np.ndarray
+) -> None:
+    """Tournament winners, in the order of the population.
+
+    Relatives thus stay neighbours, and find the subtrees that they share in the processor's cache.
+    """
+    for position in range(len(wins)):
+        wins[position] = 0
+    for _ in range(len(chosen)):
+        wins[tournament(state, parents.fitness, size)] += 1
+    filled = 0
+    for position in range(len(wins)):
+        for _ in range(wins[position]):
+            chosen[filled] = parents.roots[position]
+            filled += 1
+
+
 @lean_kernel
 def breed(
     pool: Pool,
@@ -91,6 +114,8 @@ def breed(
     """
     nodes, state, words = pool.nodes, work.state, rows.values.view(np.uint32)
     waiting = 0
+    if len(parents.roots):
+        _choose_parents(state, parents, rules.tournament_size, work.wins, children.roots)
     for child in range(len(children.roots)):
         first_new = pool.used[0]
         if len(parents.roots) == 0:  # ramped half-and-half
@@ -98,8 +123,7 @@ def breed(
             parent, grows = np.uint32(1 + child % rules.n_terminals), True
         else:
             depth, leaf_rate = 1 + below(state, rules.mutation_depth), LEAF_RATE
-            parent = parents.roots[tournament(state, parents.fitness, rules.tournament_size)]
-            grows = uniform(state) < mutation_rate
+            parent, grows = children.roots[child], uniform(state) < mutation_rate
         if grows:
             subtree = random_tree(state, pool, rules, depth, leaf_rate, work.plan)
         else:

@@ -21,6 +21,7 @@ class Rows(NamedTuple):
     first_cached: int
     end: int
     next_free: np.ndarray  # one counter
+    owners: np.ndarray  # the node of each cached row
 
 
 def aligned(size: int) -> np.ndarray:
@@ -44,7 +45,8 @@ def new_rows(terminals: np.ndarray, n_scratch: int, n_cached: int) -> Rows:
     # Padding repeats a sample, so it is finite or constant exactly when the samples are.
     features[:, n_samples:] = terminals[:, :1]
     end = first_cached + n_cached
-    return Rows(values, length, first_scratch, first_cached, end, np.array([end]))
+    owners = np.zeros(end, np.uint32)
+    return Rows(values, length, first_scratch, first_cached, end, np.array([first_cached]), owners)
 
 
 @step
@@ -52,26 +54,21 @@ def _compute(node: Any, left: int, right: int, third: int, rows: Rows, row: int)
     """Apply a node to its children's rows. OPERATORS in formula.py states the same in NumPy."""
     values, length = rows.values, rows.length
     a, b, c, out = left * length, right * length, third * length, row * length
-    operator = node.operator
+    if node.operator == DIV:
+        for i in range(0, length, WIDTH):
+            x, y = load(values, a + i), load(values, b + i)
+            store(values, out + i, where(y == 0.0, 0.0, x / y))
+        return
+    # Working out all the cheap operators costs less than a mispredicted branch to one.
+    operator = filled(node.operator)
     for i in range(0, length, WIDTH):
-        x, y = load(values, a + i), load(values, b + i)
-        if operator == ADD:
-            result = x + y
-        elif operator == SUB:
-            result = x - y
-        elif operator == MUL:
-            result = x * y
-        elif operator == DIV:
-            result = where(y == 0.0, 0.0, x / y)
-        elif operator == MIN:
-            result = lesser(x, y)
-        elif operator == MAX:
-            result = greater(x, y)
-        elif operator == IF:
-            result = where(x > 0.0, y, load(values, c + i))
-        else:
-            result = filled(node.value)
-        store(values, out + i, result)
+        x, y, z = load(values, a + i), load(values, b + i), load(values, c + i)
+        result = where(operator == IF, where(x > 0.0, y, z), node.value)
+        result = where(operator == ADD, x + y, result)
+        result = where(operator == SUB, x - y, result)
+        result = where(operator == MUL, x * y, result)
+        result = where(operator == MIN, lesser(x, y), result)
+        store(values, out + i, where(operator == MAX, greater(x, y), result))
 
 
 @step
@@ -86,6 +83,7 @@ def _cache(nodes: np.ndarray, top: int, rows: Rows, stack: np.ndarray) -> None:
             height += 1
         else:
             node.row = rows.next_free[0]
+            rows.owners[node.row] = stack[height - 1]
             rows.next_free[0] += 1
             _compute(node, left, right, third, rows, node.row)
             height -= 1
@@ -108,8 +106,8 @@ def output_of(pool: Pool, root: int, first_new: int, rows: Rows, stack: np.ndarr
     """
     nodes = pool.nodes
     if rows.next_free[0] + nodes[root].n_nodes > rows.end:
-        for stale in range(rows.first_scratch, first_new):
-            nodes[stale].row = 0
+        for row in range(rows.first_cached, rows.next_free[0]):
+            nodes[rows.owners[row]].row = 0
         rows.next_free[0] = rows.first_cached
     for new in range(first_new, pool.used[0]):
         node = nodes[np.uint32(new)]

@@ -69,8 +69,12 @@ def add_node(pool: Pool, operator: int, left: int, right: int, third: int) -> np
 
 
 @kernel
-def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int) -> None:
-    """Close up the pool around the nodes that `roots` reach, and renumber `roots`."""
+def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int, owners: np.ndarray) -> None:
+    """Close up the pool around the nodes that `roots` reach, and renumber `roots` and `owners`.
+
+    A dropped node's entry in `owners` may then point to another node. That is harmless: the
+    entries only serve to take every cached row away at once.
+    """
     nodes, first = pool.nodes, n_terminals + 1
     moved = np.zeros(pool.used[0], np.uint32)
     for root in roots:
@@ -88,7 +92,7 @@ def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int) -> None:
             node = nodes[kept]
             node.left, node.right = moved[node.left], moved[node.right]
             node.third = moved[node.third]
-            moved[index] = kept
+            moved[index] = owners[node.row] = kept
             kept += 1
     for position in range(len(roots)):
         roots[position] = moved[roots[position]]
