@@ -110,7 +110,7 @@ def _command(name: str, summary: str, *more_options: Decorator) -> click.Command
 @click.argument("names", nargs=-1)
 @click.option("--fetch", "download", is_flag=True, help="Download and verify what is missing.")
 def list_datasets(names: tuple[str, ...], download: bool) -> None:
-    """List, download and verify the benchmark data (all, or NAMES)."""
+    """List, download and verify the benchmark data (all, or NAMES with citations)."""
     from tabulate import tabulate
 
     from cgpfc_cli.data.registry import benchmarks, fetch, status
@@ -126,6 +126,8 @@ def list_datasets(names: tuple[str, ...], download: bool) -> None:
             [name, entry.samples, entry.features, len(entry.classes), status(name), entry.title]
         )
     click.echo(tabulate(rows, ["name", "samples", "features", "classes", "status", "about"]))
+    for name in names:
+        click.echo(f"{name}: {known[name].citation}")
 
 
 COMMANDS = (

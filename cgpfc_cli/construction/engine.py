@@ -17,6 +17,7 @@ from cgpfc_cli.validation import Count, Natural, NonNegative, Share
 
 CACHE_BYTES = 2**27  # of subtree outputs, at most
 CACHED_PER_INDIVIDUAL = 8
+SPARE_NODES = 2**21  # new nodes between collections: fewer save memory, more save time
 
 
 Function = Literal["add", "sub", "mul", "div", "min", "max", "if"]
@@ -55,7 +56,6 @@ class Search(SearchSettings):
 class Evolved(NamedTuple):
     formula: Formula
     fitness: float  # before parsimony
-    n_generations: int  # after the initial one
     n_evaluations: int
     n_nodes_evaluated: int
 
@@ -89,7 +89,7 @@ def evolve(
         offspring = Population(roots[n_elite:], fitness[n_elite:])
         rate = float(search.mutation_rate_in(generation))
         breed(pool, rows, rules, objective, work, parents, offspring, rate)
-        if pool.used[0] > 4 * n_live:
+        if pool.used[0] > n_live + min(3 * n_live, max(SPARE_NODES, n_live // 2)):
             drop_unreachable(pool, alive, n_terminals, rows.owners)
             n_live, best = pool.used[0], alive[size]
 
@@ -108,7 +108,7 @@ def evolve(
             n_cached = 2 * largest_child
             pool.nodes["row"][n_terminals + 1 : pool.used[0]] = 0
             rows = new_rows(terminals, new_per_child, n_cached)
-    return Evolved(to_formula(pool, best, names), best_fitness, generation, n_evaluations, n_nodes)
+    return Evolved(to_formula(pool, best, names), best_fitness, n_evaluations, n_nodes)
 
 
 def _rules(search: Search, n_terminals: int) -> Rules:

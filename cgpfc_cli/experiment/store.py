@@ -66,7 +66,7 @@ def locked(folder: Path) -> Iterator[None]:
         )
     try:
         (folder / "store").mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+    except OSError as error:
         raise InputError(
             f"Cannot write to {folder}: {error.strerror}. Choose another --out."
         ) from None
