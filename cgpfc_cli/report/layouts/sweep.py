@@ -9,7 +9,7 @@ from cgpfc_cli.report.layouts.cells import highest_strong, mean_cell
 from cgpfc_cli.report.layouts.notes import OVER_CLASSIFIERS, marks_note, note
 from cgpfc_cli.report.layouts.scores import over_classifiers
 from cgpfc_cli.report.scope import Scope
-from cgpfc_cli.report.statistics import ALPHA
+from cgpfc_cli.report.statistics import ALPHA, holm
 
 _FEWEST_THRESHOLDS = _FEWEST_DATASETS = 3
 
@@ -53,7 +53,8 @@ class Sweep:
         )
 
     def verdict(self) -> Verdict:
-        moved = {d for (d, _), test in self.tests.items() if test.sign in "+-"}
+        adjusted = holm([test.wilcoxon for test in self.tests.values()])
+        moved = {d for (d, _), p in zip(self.tests, adjusted, strict=True) if p < ALPHA}
         confirmed = {d for (d, _), test in self.tests.items() if test.corrected_sign in "+-"}
         evidence = ""
         if self.datasets:
@@ -65,10 +66,9 @@ class Sweep:
             )
         if any(test.sign != "?" for test in self.tests.values()):
             evidence += (
-                f" Some threshold differs significantly from {self.centre:g} on {len(moved)} of "
-                f"{len(self.datasets)} data sets, and on {len(confirmed)} under the corrected "
-                f"test. Of {len(self.tests)} comparisons, chance alone would mark about "
-                f"{ALPHA * len(self.tests):.1f}."
+                f" With Holm's correction for {len(self.tests)} comparisons, some threshold differs "
+                f"from {self.centre:g} on {len(moved)} of {len(self.datasets)} data sets by the "
+                f"Wilcoxon test, and on {len(confirmed)} by the Nadeau-Bengio test."
             )
         outcome: Outcome = (
             "yes" if 2 * len(moved) > len(self.datasets) else "partly" if moved else "no"
