@@ -66,9 +66,9 @@ class Sweep:
             )
         if any(test.sign != "?" for test in self.tests.values()):
             evidence += (
-                f" With Holm's correction for {len(self.tests)} comparisons, some threshold differs "
-                f"from {self.centre:g} on {len(moved)} of {len(self.datasets)} data sets by the "
-                f"Wilcoxon test, and on {len(confirmed)} by the Nadeau-Bengio test."
+                f" With Holm's correction for {len(self.tests)} comparisons, some threshold "
+                f"differs from {self.centre:g} on {len(moved)} of {len(self.datasets)} data sets "
+                f"by the Wilcoxon test, and on {len(confirmed)} by the Nadeau-Bengio test."
             )
         outcome: Outcome = (
             "yes" if 2 * len(moved) > len(self.datasets) else "partly" if moved else "no"
