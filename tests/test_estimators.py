@@ -117,7 +117,7 @@ def test_one_seed_gives_one_result_and_global_state_is_untouched(estimator):
 
 
 def test_awkward_names_survive_and_a_printed_formula_gives_the_same_values(tmp_path):
-    X, y = expression(n_genes=4, effect=0.7)
+    X, y = expression(200, n_genes=4)
     X.columns = ["HLA-DRB1", "1007_s_at", "NA", "if"]
     model = CGPFC(terminals="all", population_size=300, random_state=0).fit(X, y)
     assert set(model.features_used_) == set(X.columns)
