@@ -9,7 +9,7 @@ import numpy as np
 from joblib import parallel_config
 
 from cgpfc_cli.experiment.dask_backend import connected
-from cgpfc_cli.experiment.worker import follow_parent
+from cgpfc_cli.experiment.lifeline import follow_parent
 
 
 class Workers(NamedTuple):

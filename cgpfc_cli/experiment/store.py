@@ -15,7 +15,7 @@ from cgpfc_cli.files import check_format, write_file
 FORMAT = 1
 OUTPUTS = (
     *("clusters.csv", "examples.csv", "fits.csv", "models.csv", "scores.csv", "stability.csv"),
-    *("config.yaml", "figures", "partial", "report.html", "report.md", "tables"),
+    *("config.yaml", "figures", "partial", "report.html", "report.md", "run.json", "tables"),
     *("genes.csv", "model.json", "model.py", "model.tex", "predictions.csv"),
 )
 
@@ -59,7 +59,9 @@ class Store:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """One run at a time writes to a folder. The system frees the lock of a killed process."""
-    is_ours = (folder / "store" / "README").exists() or (folder / "run.json").exists()
+    marker, run = folder / "store" / "README", folder / "run.json"
+    # A clone has the tables without the store.
+    is_ours = marker.exists() or (run.is_file() and b'"recipe"' in run.read_bytes())
     if not is_ours and (taken := [name for name in OUTPUTS if (folder / name).exists()]):
         raise InputError(
             f"{folder / taken[0]} is not from cgpfc, and would be replaced. Choose another --out."
@@ -77,7 +79,7 @@ def locked(folder: Path) -> Iterator[None]:
         logger.info("Another run is writing to %s; waiting for it.", folder)
         lock.acquire()
     try:
-        write_file(folder / "store" / "README", "cgpfc keeps finished tasks here, to reuse them.\n")
+        write_file(marker, "cgpfc keeps finished tasks here, to reuse them.\n")
         yield
     finally:
         lock.release()

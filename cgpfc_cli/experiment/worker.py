@@ -1,13 +1,9 @@
 """What runs in a worker process."""
 
-import os
-import signal
-import threading
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 from threadpoolctl import ThreadpoolController
 
 from cgpfc_cli.experiment.actions import Record
@@ -41,18 +37,3 @@ def perform(X: np.ndarray, task: Task, known: dict[str, Record], number: int = 0
 
 
 _thread_pools = cache(ThreadpoolController)
-
-
-def follow_parent(pid: int) -> None:
-    """Leave Ctrl-C to the main process, and exit when it does, even if it is killed."""
-
-    def wait() -> None:
-        try:
-            parent = psutil.Process(pid)
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                threading.Event().wait(0.2)
-        finally:
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()

@@ -571,6 +571,6 @@ check:
     balanced_accuracy: 0.13
     roc_auc: 0.1
     fitness: 0.002
-    counts: 1.0
+    counts: 5.0
     silhouette: 0.005
-    stability: 0.005
+    stability: 0.06

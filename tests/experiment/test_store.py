@@ -115,11 +115,12 @@ def test_a_later_format_is_refused_and_left_alone(run, pattern):
     assert files_in(run.out) == before
 
 
-def test_a_users_own_files_are_not_replaced(run):
+@pytest.mark.parametrize("name", ["config.yaml", "run.json"])
+def test_a_users_own_files_are_not_replaced(run, name):
     run.out.mkdir()
-    (run.out / "config.yaml").write_text("mine")
+    (run.out / name).write_text("{}")
     run(status=2)
-    assert files_in(run.out) == {"config.yaml": b"mine"}
+    assert files_in(run.out) == {name: b"{}"}
 
 
 def test_small_classes_lower_the_folds_or_are_named(run, caplog):
