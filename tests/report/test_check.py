@@ -12,6 +12,7 @@ from cgpfc_cli.experiment.backend import Workers
 from cgpfc_cli.experiment.config_file import load_config, validate_config
 from cgpfc_cli.experiment.experiment import Experiment
 from cgpfc_cli.experiment.parts import Parts
+from cgpfc_cli.experiment.reporting import CheckSettings
 from cgpfc_cli.experiment.results import Results
 from cgpfc_cli.report.check import accept_results, check_results
 from cgpfc_cli.report.papers import published
@@ -123,8 +124,9 @@ def with_expected(name, folder, **changes):
 
 
 def test_having_nothing_to_compare_with_fails(tmp_path):
+    unchecked = load_config("demo").model_copy(update={"check": CheckSettings()})
     with pytest.raises(RunError, match="nothing to compare"):
-        check_results(made_up("demo", tmp_path / "none", seeds=1))
+        check_results(made_up(unchecked, tmp_path / "none", seeds=1))
     config = with_expected("demo", tmp_path)
     results = made_up(config, tmp_path / "two", seeds=2)
     with pytest.raises(RunError, match="does not exist"):
