@@ -46,9 +46,12 @@ def csv_text(table: pd.DataFrame) -> str:
 
 
 def read_csv(path: Path, text_columns: list[str]) -> pd.DataFrame:
-    """Undo `csv_text`."""
+    """Undo `csv_text`. An empty cell is NaN among numbers, and empty among text."""
     converters = dict.fromkeys(text_columns, _unescaped)
-    return pd.read_csv(path, converters=converters, keep_default_na=False, na_values=[""])
+    table = pd.read_csv(path, converters=converters, keep_default_na=False, na_values=[""])
+    text = [column for column in table if column in converters]
+    table[text] = table[text].astype(object).where(table[text].notna(), "")
+    return table
 
 
 def _escaped(cell: object) -> object:

@@ -8,7 +8,7 @@ from sklearn.metrics import auc, roc_curve
 from cgpfc_cli.analysis.findings import Findings
 from cgpfc_cli.construction.scaling import Scaling
 from cgpfc_cli.report.document import Figure
-from cgpfc_cli.report.figures import COLOURS, SOFT, Series, legend, render, scatter_chart
+from cgpfc_cli.report.figures import SOFT, Series, colour, legend, render, scatter_chart
 from cgpfc_cli.validation import impute
 
 PLOTTED_GENES = 2000
@@ -22,7 +22,7 @@ def roc_figure(findings: Findings) -> Figure:
         axes, handles, labels = canvas.subplots(), [], []
         for at, code in enumerate(range(len(classes) == 2, len(classes))):
             x, y, _ = roc_curve(truth == code, probabilities[..., code].ravel())
-            handles += axes.plot(x, y, color=COLOURS[at % len(COLOURS)])
+            handles += axes.plot(x, y, color=colour(at))
             labels.append(f"AUC {auc(x, y):.2f}: {classes[code]}")
         axes.plot([0, 1], [0, 1], color=SOFT, lw=0.8, ls="--")
         axes.set(xlabel="False positive rate", ylabel="True positive rate")

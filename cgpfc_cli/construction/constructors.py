@@ -201,5 +201,5 @@ class GPFC(CGPFC):
 
 def combined_features(formulas: Sequence[Formula], scaled: np.ndarray) -> np.ndarray:
     """The formulas' outputs, then `scaled`, whose columns are `features_of(formulas)`."""
-    columns = dict(zip(features_of(formulas), scaled.T, strict=True))
-    return np.column_stack([*(f.evaluate(columns, len(scaled)) for f in formulas), scaled])
+    names = features_of(formulas)
+    return np.column_stack([*(f.evaluate_table(scaled, names) for f in formulas), scaled])

@@ -133,6 +133,12 @@ class MethodEntry(Section):
     def definition(self) -> Method:
         return METHODS[self.method]
 
+    @property
+    def threshold(self) -> float | None:
+        """The redundancy threshold, if the method clusters."""
+        is_clustered = self.settings.get("terminals") == "representatives"
+        return self.settings["threshold"] if is_clustered else None
+
 
 class Config(Section):
     """docs/config.md describes each key."""

@@ -62,27 +62,23 @@ class Experiment:
             self.cohorts[entry.name] = loaded[key]
         self.tasks = plan(asked, self.cohorts)
 
-    @property
-    def folder(self) -> Path:
-        """Where the tables go."""
-        return tables_folder(self.out, self.whole, self.asked)
-
     def progress(self, stage: str) -> tuple[int, int]:
         """How many of the stage's tasks are done, and how many are left."""
-        n_left = len(unfinished(stage, self.tasks, self.store))
-        return len(self._staged(stage)) - n_left, n_left
+        staged = self._staged(stage)
+        n_left = len(unfinished(staged, self.store))
+        return len(staged) - n_left, n_left
 
     def compute(self, stage: str, workers: Workers) -> dict[str, pd.DataFrame]:
         """Do what the stage lacks, then write and return its tables."""
         staged = self._staged(stage)
-        if staged and (left := unfinished(stage, self.tasks, self.store)):
+        if left := unfinished(staged, self.store):
             logger.info("%s: %d of %d tasks to do.", self.asked.name, len(left), len(staged))
             run(left, self.cohorts, self.store, workers)
         found = tables(staged, self.cohorts, self.store)
         if not staged:
             logger.info("%s has no method with anything to %s.", self.asked.name, stage)
             return found
-        folder = self.folder
+        folder = tables_folder(self.out, self.whole, self.asked)
         if folder != self.out:
             logger.info("%s holds a larger run, so these tables go to %s.", self.out, folder)
         write_results(folder, stage, self.whole, self.asked, self.cohorts, found)

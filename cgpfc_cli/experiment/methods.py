@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 Kind = Literal["baseline", "constructor", "selector", "classifier"]
 
+OWN = "own"  # the classifier of a method that predicts by itself
+
 
 class Method(NamedTuple):
     """An estimator, and how an experiment uses it.

@@ -11,6 +11,7 @@ from cgpfc_cli.experiment import actions
 from cgpfc_cli.experiment.actions import Record
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
+from cgpfc_cli.experiment.methods import OWN
 from cgpfc_cli.experiment.splits import Split, n_folds, splits
 
 logger = logging.getLogger(__name__)
@@ -77,7 +78,7 @@ def _steps(config: Config, dataset: DatasetEntry, seed: int) -> Iterator[Step]:
         fit, needs = partial(actions.fit, method=method, seed=seed), shared.key if shared else None
         stage = "construct" if "constructed" in definition.feature_sets else "select"
         if definition.kind == "classifier":
-            labels |= {"feature_set": definition.feature_sets[0], "classifier": "own"}
+            labels |= {"feature_set": definition.feature_sets[0], "classifier": OWN}
             yield Step(key, stage if stage == "construct" else "evaluate", labels, fit, needs)
             continue
         if definition.kind != "baseline":
@@ -104,9 +105,9 @@ def _steps(config: Config, dataset: DatasetEntry, seed: int) -> Iterator[Step]:
 def _shared_step(method: MethodEntry) -> Step | None:
     """Work whose key names no method and no seed, so that it is done once a split."""
     settings, labels = method.settings, {"method": method.name}
-    if settings.get("terminals") == "representatives":
-        action = partial(actions.cluster, threshold=settings["threshold"])
-        return Step(f"clusters-{settings['threshold']}", "cluster", labels, action)
+    if method.threshold is not None:
+        action = partial(actions.cluster, threshold=method.threshold)
+        return Step(f"clusters-{method.threshold}", "cluster", labels, action)
     if "n_groups" in settings:
         action = partial(actions.group, n_groups=settings["n_groups"])
         return Step(f"groups-{settings['n_groups']}", "group", labels, action)

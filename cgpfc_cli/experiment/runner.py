@@ -11,7 +11,7 @@ from tqdm import tqdm
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.backend import Workers, backend
 from cgpfc_cli.experiment.cohort import Cohort
-from cgpfc_cli.experiment.plan import Task, steps_for
+from cgpfc_cli.experiment.plan import Task
 from cgpfc_cli.experiment.store import Store
 from cgpfc_cli.experiment.worker import perform
 
@@ -19,10 +19,9 @@ WARM_UP_FEATURES = 30
 FAILURES_SHOWN = 20
 
 
-def unfinished(stage: str, tasks: Sequence[Task], store: Store) -> list[Task]:
-    """The tasks that lack a record, each cut down to the stage's steps."""
-    staged = (task._replace(steps=steps_for(stage, task)) for task in tasks)
-    return [t for t in staged if any(s.key not in store.records(t.split_key) for s in t.steps)]
+def unfinished(tasks: Sequence[Task], store: Store) -> list[Task]:
+    """The tasks that lack a record."""
+    return [t for t in tasks if any(s.key not in store.records(t.split_key) for s in t.steps)]
 
 
 def run(tasks: list[Task], cohorts: dict[str, Cohort], store: Store, workers: Workers) -> None:

@@ -9,10 +9,9 @@ import pandas as pd
 
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
+from cgpfc_cli.experiment.methods import OWN
 from cgpfc_cli.experiment.results import Results
 from cgpfc_cli.report.document import printable
-
-OWN = "own"  # the classifier of a method that predicts by itself
 
 
 class Arm(NamedTuple):
@@ -55,8 +54,7 @@ def arms_of(config: Config, method: MethodEntry) -> list[Arm]:
 
 def threshold_of(method: MethodEntry) -> float | None:
     """The redundancy threshold as clusters.csv spells it, if the method clusters."""
-    is_clustered = method.settings.get("terminals") == "representatives"
-    return float(f"{method.settings['threshold']:.6g}") if is_clustered else None
+    return None if method.threshold is None else float(f"{method.threshold:.6g}")
 
 
 def failure(headline: str, problems: Sequence[str]) -> RunError:

@@ -6,7 +6,7 @@ A stability has no value for one seed, so its nth value is that of the first n s
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -82,9 +82,7 @@ def with_earlier_stability(values: Values, study: Study) -> Values:
         groups = dict(list(models.sort_values(["seed", "fold"]).groupby(["dataset", "method"])))
         filled = {key: by_seed.copy() for key, by_seed in values.items()}
         for row in study.results.stability.itertuples():
-            subsets = list(
-                map(_NAME_IN_LIST.findall, _as_text(groups[row.dataset, row.method].features))
-            )
+            subsets = list(map(_NAME_IN_LIST.findall, groups[row.dataset, row.method].features))
             n_features = study.results.datasets[row.dataset]["features"]
             growing = _growing_stability(subsets, study.seeds(row.dataset), n_features)
             for measure, by_seed in zip(STABILITY, growing.round(_DECIMALS), strict=True):
@@ -114,7 +112,7 @@ def _growing_stability(subsets: list[list[str]], n_seeds: int, n_features: int) 
 def read_expected(path: Path) -> Values:
     try:
         table = read_csv(path, [*Key._fields, "by_seed"])
-        rows = _as_text(table[[*Key._fields, "by_seed"]]).itertuples(index=False)
+        rows = table[[*Key._fields, "by_seed"]].itertuples(index=False)
         values = {Key(*key): np.array(text.split(), dtype=float) for *key, text in rows}
     except FileNotFoundError:
         raise RunError(f"{path} does not exist. `cgpfc run CONFIG --accept` writes it.") from None
@@ -123,11 +121,6 @@ def read_expected(path: Path) -> Values:
     if len(values) < len(table):
         raise RunError(f"{path} lists a cell twice. Restore it, or delete it.")
     return values
-
-
-def _as_text(cells: Any) -> Any:
-    """pandas reads an empty cell as NaN, even in a column of text."""
-    return cells.astype(object).where(cells.notna(), "")
 
 
 def write_expected(path: Path, values: Values) -> None:

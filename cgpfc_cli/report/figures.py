@@ -78,7 +78,7 @@ def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> 
         for at, one in enumerate(series):
             x = np.arange(len(groups)) + (at - (len(series) - 1) / 2) * width
             errors = np.nan_to_num(one.errors or np.zeros(len(groups)))
-            handles.append(axes.bar(x, one.y, width * 0.92, color=_colour(at)))
+            handles.append(axes.bar(x, one.y, width * 0.92, color=colour(at)))
             axes.errorbar(x, one.y, errors, fmt="none", ecolor=INK, elinewidth=0.9, capsize=2.5)
             for place, top, mark in zip(x, np.add(one.y, errors), one.marks, strict=False):
                 text = mark.replace("-", "\N{MINUS SIGN}")
@@ -116,7 +116,7 @@ def dot_chart(
             handles = []
             for at, one in enumerate(series):
                 y = np.arange(len(rows)) + (at - (n_series - 1) / 2) * 0.6 / n_series
-                axes.errorbar(one.y, y, xerr=one.errors, fmt="none", ecolor=_colour(at), lw=1)
+                axes.errorbar(one.y, y, xerr=one.errors, fmt="none", ecolor=colour(at), lw=1)
                 handles += axes.plot(one.y, y, **_points(at))
             axes.set_yticks(range(len(rows)), map(short, rows))
             axes.set(title=short(title), ylim=(len(rows) - 0.5, -0.5))
@@ -140,7 +140,7 @@ def scatter_chart(
     def draw(canvas: Canvas) -> None:
         axes, handles = _plane(canvas, x_label, y_label), []
         for at, one in enumerate(series):
-            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=_colour(at), lw=0.9)
+            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=colour(at), lw=0.9)
             handles += axes.plot(one.x, one.y, alpha=0.85, **_points(at))
         if diagonal:
             limits = [*axes.get_xlim(), *axes.get_ylim()]
@@ -158,7 +158,7 @@ def line_chart(series: Sequence[Series], x_label: str, y_label: str, log_x: bool
     def draw(canvas: Canvas) -> None:
         axes, handles = _plane(canvas, x_label, y_label), []
         for at, one in enumerate(series):
-            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=_colour(at), lw=0.9)
+            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=colour(at), lw=0.9)
             handles += axes.plot(one.x, one.y, **_points(at, "-" if len(one.x) > 1 else ""))
         if log_x:
             axes.set_xscale("log")
@@ -183,10 +183,10 @@ def _name_ticks(axes: Axes, names: Sequence[str]) -> None:
     axes.set_xticks(range(len(labels)), labels, **slant)
 
 
-def _colour(at: int) -> str:
+def colour(at: int) -> str:
     return COLOURS[at % len(COLOURS)]
 
 
 def _points(at: int, line: str = "") -> dict[str, Any]:
     marker = _MARKERS[at % len(_MARKERS)]
-    return {"color": _colour(at), "marker": marker, "markersize": 5, "linestyle": line}
+    return {"color": colour(at), "marker": marker, "markersize": 5, "linestyle": line}

@@ -1,6 +1,6 @@
 """How the built-in names are printed. A name that a user chose stays as it is."""
 
-from cgpfc_cli.report.completeness import OWN
+from cgpfc_cli.experiment.methods import OWN
 from cgpfc_cli.report.papers import GROUP_BASED, SEQUENTIAL
 
 _CLASSIFIERS = {"knn": "k-NN", "nb": "NB", "dt": "DT", "svm": "SVM", "rf": "RF", OWN: "Own"}

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from cgpfc_cli.report.completeness import OWN, Arm
+from cgpfc_cli.experiment.methods import OWN
+from cgpfc_cli.report.completeness import Arm
 from cgpfc_cli.report.document import (
     Block,
     Document,

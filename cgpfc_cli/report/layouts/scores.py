@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from cgpfc_cli.report.completeness import OWN, Arm
+from cgpfc_cli.experiment.methods import OWN
+from cgpfc_cli.report.completeness import Arm
 from cgpfc_cli.report.document import Cell, Table, number
 from cgpfc_cli.report.layouts.cells import (
     TEST_COLUMNS,

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from cgpfc_cli.report.completeness import OWN, Arm
+from cgpfc_cli.experiment.methods import OWN
+from cgpfc_cli.report.completeness import Arm
 from cgpfc_cli.report.layouts.labels import classifier_label, method_label
 from cgpfc_cli.report.papers import GROUP_BASED, SEQUENTIAL, batur_design, tran_design
 from cgpfc_cli.report.scope import Scope
