@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 from cgpfc_cli.cli.main import cli
 
 COMMAND = [sys.executable, "-m", "cgpfc_cli"]
+TRAPS = Path(__file__).parent / "traps"  # made-up studies; only some have a signal
 
 
 def expression(n_samples=40, n_genes=60, classes=("healthy", "ill"), effect=1.5, seed=0):
