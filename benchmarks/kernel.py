@@ -5,8 +5,8 @@ from timeit import repeat
 import numpy as np
 from numba import njit
 
-from cgpfc_cli.construction.gp import logistic
-from cgpfc_cli.construction.gp.lanes import WIDTH, load, multiply_add, total
+from cgpfc_cli.gp import logistic
+from cgpfc_cli.gp.lanes import WIDTH, load, multiply_add, total
 
 N_SAMPLES, ROUNDS = 256, 2000
 MULTIPLIES = 11  # vector multiplications and fused multiply-adds for a sample, in a Newton step

@@ -9,7 +9,7 @@ import numpy as np
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from cgpfc_cli.experiment.methods import METHODS
+from cgpfc_cli.methods.catalogue import METHODS
 
 SHAPES = [(40, 1000), (100, 10_000), (250, 150_000), (2500, 15_000)]
 

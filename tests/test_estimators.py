@@ -16,7 +16,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import cgpfc_cli
 from cgpfc_cli import CGPFC, parse_formula
-from cgpfc_cli.experiment.methods import METHODS
+from cgpfc_cli.methods.catalogue import METHODS
 from tests.support import expression
 
 SMALL = {"population_size": 30, "generations": 5, "n_groups": 3, "resamples": 3, "trees": 20}

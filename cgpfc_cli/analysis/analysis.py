@@ -5,13 +5,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from cgpfc_cli.analysis.final_model import final_model, model_files
 from cgpfc_cli.analysis.findings import CONTROL, MODEL, Findings
-from cgpfc_cli.analysis.model_file import SavedModel
+from cgpfc_cli.analysis.gene_section import gene_list
 from cgpfc_cli.analysis.page import analysis_document
-from cgpfc_cli.construction.classifier import FormulaClassifier
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.backend import Workers
 from cgpfc_cli.experiment.config import Config
@@ -22,9 +21,8 @@ from cgpfc_cli.experiment.store import OUTPUTS, locked
 from cgpfc_cli.files import csv_text, write_file
 from cgpfc_cli.report.document import Verdict
 from cgpfc_cli.report.markdown import terminal_table
+from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.saving import save_document
-from cgpfc_cli.report.study import Study
-from cgpfc_cli.selection.stable import StableSelector
 
 logger = logging.getLogger(__name__)
 
@@ -73,20 +71,14 @@ def analyse(config: Config, out: Path, workers: Workers) -> str:
     with locked(out):
         experiment.compute("evaluate", workers)
         logger.info("Fitting the final model on all samples.")
-        X = pd.DataFrame(cohort.X, data.X.index, data.X.columns, copy=False)
         with threadpool_limits(1):
-            classifier = FormulaClassifier(**config.methods[0].settings, random_state=0)
-            model = classifier.fit(X, data.y, cohort.groups).model_
-            selector = StableSelector(random_state=0).fit(X, data.y, cohort.groups)
-            findings = Findings(data, experiment, Study(Results.load(out, config)), model, selector)
-            document = analysis_document(findings)
-        counts = data.X.to_numpy() if cohort.is_log_cpm else None
-        saved = SavedModel.of(model, cohort.X, cohort.features, counts)
-        write_file(out / "model.json", saved.to_json())
-        write_file(out / "model.py", saved.to_python())
-        write_file(out / "model.tex", model.to_latex() + "\n")
-        write_file(out / "genes.csv", csv_text(findings.genes))
-        write_file(out / "predictions.csv", csv_text(findings.samples))
+            saved = final_model(data, cohort, config.methods[0].settings)
+            findings = Findings(data, experiment, Numbers(Results.load(out, config)), saved.model)
+            genes = gene_list(findings)
+            document = analysis_document(findings, genes)
+        tables = {"genes.csv": csv_text(genes), "predictions.csv": csv_text(findings.samples)}
+        for name, content in (model_files(saved) | tables).items():
+            write_file(out / name, content)
         save_document(document, out)
     verdicts = [block for block in document.blocks if isinstance(block, Verdict)]
     lines = [f"{verdict.claim} {verdict.label}. {verdict.evidence}" for verdict in verdicts]

@@ -6,15 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cgpfc_cli.construction.formula import Feature
-from cgpfc_cli.construction.model import FormulaModel
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.experiment import Experiment
 from cgpfc_cli.experiment.tabulation import Finished, finished
+from cgpfc_cli.methods.formula_classifier.model import FormulaModel
+from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.statistics import Comparison, Runs
-from cgpfc_cli.report.study import Study
-from cgpfc_cli.selection.stable import StableSelector
 
 MODEL, CONTROL = "formula", "formula-shuffled"
 
@@ -23,21 +21,20 @@ MODEL, CONTROL = "formula", "formula-shuffled"
 class Findings:
     data: Dataset
     experiment: Experiment
-    study: Study
-    model: FormulaModel  # this and the selector are fitted on all samples
-    selector: StableSelector
+    numbers: Numbers
+    model: FormulaModel  # fitted on all samples
 
     @property
     def dataset(self) -> str:
-        return self.study.config.datasets[0].name
+        return self.numbers.config.datasets[0].name
 
     @property
     def cohort(self) -> Cohort:
         return self.experiment.cohorts[self.dataset]
 
     def scores(self, method: str, measure: str = "balanced_accuracy") -> Runs:
-        dataset = self.study.config.datasets[method == CONTROL].name
-        return self.study.scores(dataset, self.study.arm(method), measure)
+        dataset = self.numbers.config.datasets[method == CONTROL].name
+        return self.numbers.scores(dataset, self.numbers.arm(method), measure)
 
     @property
     def permutation_p(self) -> float:
@@ -53,16 +50,16 @@ class Findings:
     @cached_property
     def comparisons(self) -> dict[str, Comparison]:
         """Each other method's balanced accuracy minus the model's."""
-        others = [method for method in self.study.methods_on(self.dataset) if method != MODEL]
+        others = [method for method in self.numbers.methods_on(self.dataset) if method != MODEL]
         ours = self.scores(MODEL)
-        return self.study.compare({m: (self.dataset, self.scores(m), ours) for m in others})
+        return self.numbers.compare({m: (self.dataset, self.scores(m), ours) for m in others})
 
     @cached_property
     def probabilities(self) -> np.ndarray:
         """Of shape (repeats, samples, classes)."""
-        shape = (self.study.seeds(self.dataset), len(self.cohort.y), len(self.cohort.classes))
+        shape = (self.numbers.seeds(self.dataset), len(self.cohort.y), len(self.cohort.classes))
         probabilities = np.empty(shape)
-        for task, _, record in self._model_fits():
+        for task, _, record in self.model_fits():
             probabilities[task.seed, task.split.held_out] = record["probabilities"]
         return probabilities
 
@@ -85,35 +82,6 @@ class Findings:
             }
         )
 
-    @cached_property
-    def genes(self) -> pd.DataFrame:
-        """The genes of the stable list and of the model, the most often selected first."""
-        selector, features, y = self.selector, np.array(self.cohort.features, object), self.cohort.y
-        in_list, in_model = selector.get_support(), self.data.X.columns.isin(self.model.features)
-        fits = [record["features"] for _, _, record in self._model_fits()]
-        uses = np.bincount([column for fit in fits for column in fit], minlength=len(features))
-        rows = np.flatnonzero(in_list | in_model)
-        class_means = pd.DataFrame(self.cohort.X[:, rows]).groupby(y).mean()
-        table = pd.DataFrame(
-            {
-                "gene": features[rows],
-                "in_stable_list": in_list[rows],
-                "selection_frequency": selector.frequencies_[rows],
-                "evidence": selector.evidence_[rows],
-                "in_model": in_model[rows],
-                "model_frequency": uses[rows] / len(fits),
-                "highest_in": [self.cohort.classes[code] for code in class_means.idxmax()],
-                "stand_ins": [
-                    ", ".join(
-                        f"{Feature(n)} ({r:.2f})" for n, r in selector.stand_ins_.get(gene, ())
-                    )
-                    for gene in features[rows]
-                ],
-            }
-        )
-        order = ["in_stable_list", "selection_frequency", "evidence"]
-        return table.sort_values(order, ascending=False, kind="stable")
-
-    def _model_fits(self) -> list[Finished]:
+    def model_fits(self) -> list[Finished]:
         done = finished(self.experiment.tasks, self.experiment.store)
         return [one for one in done if one.step.labels["method"] == MODEL]

@@ -9,10 +9,10 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from cgpfc_cli.construction.model import FormulaModel
-from cgpfc_cli.data.counts import log_cpm
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.files import check_format
+from cgpfc_cli.methods.formula_classifier.model import FormulaModel
+from cgpfc_cli.preprocessing.library_size import log_cpm
 
 FORMAT = 1
 MAX_BYTES = 200_000_000

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
+
 from cgpfc_cli.analysis.findings import CONTROL, MODEL, Findings
+from cgpfc_cli.analysis.gene_section import gene_blocks
+from cgpfc_cli.analysis.model_section import model_blocks
 from cgpfc_cli.analysis.plots import roc_figure, samples_figure
 from cgpfc_cli.report.document import (
     Block,
     Cell,
-    Code,
     Document,
-    Figure,
     Heading,
     Notice,
     Paragraph,
@@ -20,10 +22,9 @@ from cgpfc_cli.report.document import (
     listed,
     number,
 )
-from cgpfc_cli.report.layouts.cells import mean_cell, strong_down
-from cgpfc_cli.report.layouts.notes import note
+from cgpfc_cli.report.sections.cells import mean_cell, strong_down
+from cgpfc_cli.report.sections.notes import note
 from cgpfc_cli.report.statistics import ALPHA
-from cgpfc_cli.report.tree import formula_tree
 
 _BASELINES = {
     "l2": "L2 logistic regression",
@@ -41,17 +42,17 @@ _TITLES = {
 }
 
 
-def analysis_document(findings: Findings) -> Document:
+def analysis_document(findings: Findings, genes: pd.DataFrame) -> Document:
     cohort = findings.cohort
-    sizes = findings.study.results.datasets[findings.dataset]["classes"]
+    sizes = findings.numbers.results.datasets[findings.dataset]["classes"]
     subtitle = (
         f"{counted(len(cohort.y), 'sample')} and {counted(len(cohort.features), 'gene')}. "
         f"Classes: {listed([f'{name} ({size})' for name, size in sizes.items()])}."
     )
-    return Document(findings.dataset, subtitle, list(_blocks(findings)))
+    return Document(findings.dataset, subtitle, list(_blocks(findings, genes)))
 
 
-def _blocks(findings: Findings) -> Iterator[Block]:
+def _blocks(findings: Findings, genes: pd.DataFrame) -> Iterator[Block]:
     chance = _against_chance(findings)
     yield Heading("Verdict")
     yield chance
@@ -62,9 +63,8 @@ def _blocks(findings: Findings) -> Iterator[Block]:
         yield Notice(
             "The model is not shown to beat chance: its genes, and the list's, may be noise."
         )
-    yield from _model(findings)
-    yield Heading("Stable genes")
-    yield _genes_table(findings)
+    yield from model_blocks(findings)
+    yield from gene_blocks(findings, genes)
     yield Heading("Errors")
     yield roc_figure(findings)
     yield _confusion_table(findings)
@@ -119,11 +119,11 @@ def _scores_table(findings: Findings) -> Table:
                 balanced._replace(mark=test.corrected_sign if test else ""),
                 *others,
                 Cell(number(findings.scores(method, "n_features").mean, 0)),
-                Cell(number(findings.study.stability(findings.dataset, method), 2)),
+                Cell(number(findings.numbers.stability(findings.dataset, method), 2)),
             ]
         )
     text = note(
-        findings.study,
+        findings.numbers,
         "Percent on held-out samples, with the deviation between repeats, which is less than the "
         "uncertainty about new patients. + or -: significantly better or worse than the formula "
         "model (Nadeau-Bengio test with Holm's correction); =: neither; ?: cannot be tested. "
@@ -132,42 +132,6 @@ def _scores_table(findings: Findings) -> Table:
     )
     columns = ["Method", "Balanced accuracy", "Accuracy", "ROC AUC", "Genes", "Jaccard"]
     return Table("scores", "Cross-validation", columns, strong_down(rows, [1, 2, 3]), text)
-
-
-def _model(findings: Findings) -> Iterator[Block]:
-    model = findings.model
-    yield Paragraph(
-        f"Fitted on all samples: {counted(len(model.formulas), 'formula')} over "
-        f"{counted(len(model.features), 'gene')}. The scores above are those of the same procedure "
-        "on part of them. Probabilities take the classes to be equally common. To apply it: "
-        "cgpfc predict model.json NEW_FILE."
-    )
-    yield Code(model.to_text())
-    if model.formulas:
-        yield Figure("formula", "The first formula, as a tree.", formula_tree(model.formulas[0]))
-
-
-def _genes_table(findings: Findings) -> Table:
-    rows = [
-        [
-            gene["gene"],
-            gene["highest_in"],
-            gene["stand_ins"],
-            number(100 * gene["selection_frequency"], 0),
-            number(gene["evidence"], 2),
-            "yes" if gene["in_model"] else "",
-        ]
-        for gene in findings.genes.to_dict("records")
-        if gene["in_stable_list"]
-    ]
-    text = (
-        "Selected: the share of resamples that choose the gene. That is no proof of relevance, as "
-        "strongly expressed genes repeat even under shuffled labels. Evidence is the part of its "
-        "score that comes from the labels; the best genes average 1. Stand-ins have the stated "
-        "rank correlation with it. genes.csv adds the model's other genes."
-    )
-    columns = ["Gene", "Highest in", "Stand-ins", "Selected (%)", "Evidence", "In model"]
-    return Table("genes", "The stable list", columns, rows, text, n_labels=3)
 
 
 def _confusion_table(findings: Findings) -> Table:
@@ -182,7 +146,7 @@ def _confusion_table(findings: Findings) -> Table:
 
 
 def _preparation(findings: Findings) -> Iterator[str]:
-    facts, config = findings.data.describe(), findings.study.config
+    facts, config = findings.data.describe(), findings.numbers.config
     yield (
         f"{Path(config.datasets[0].source).name}: {facts['format']}, with "
         f"{facts['orientation'].replace('-', ' ')}. " + " ".join(facts["notes"])

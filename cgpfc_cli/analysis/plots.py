@@ -6,10 +6,10 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import auc, roc_curve
 
 from cgpfc_cli.analysis.findings import Findings
-from cgpfc_cli.construction.scaling import Scaling
+from cgpfc_cli.preprocessing.imputation import impute
+from cgpfc_cli.preprocessing.scaling import Scaling
 from cgpfc_cli.report.document import Figure
 from cgpfc_cli.report.figures import SOFT, Series, colour, legend, render, scatter_chart
-from cgpfc_cli.validation import impute
 
 PLOTTED_GENES = 2000
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from cgpfc_cli.analysis.model_file import SavedModel
-from cgpfc_cli.data.counts import log_cpm
 from cgpfc_cli.data.loading import load_samples
 from cgpfc_cli.errors import InputError
+from cgpfc_cli.preprocessing.library_size import log_cpm
 
 MOST_READS_LACKING = 0.01  # shifts a log2-CPM by 0.015 at most
 MOST_OUT_OF_RANGE = 0.75  # of the cells; new samples on the same scale have about 2 / n

@@ -1,4 +1,4 @@
-"""The commands that take a config, and `datasets`."""
+"""The commands that take a config."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cgpfc_cli.cli.options import Decorator, running, together
-from cgpfc_cli.errors import InputError, suggestion
+from cgpfc_cli.errors import InputError
 
 if TYPE_CHECKING:
     from cgpfc_cli.experiment.config import Config
@@ -45,7 +45,9 @@ def _perform(
     from cgpfc_cli.experiment.experiment import Experiment, require_same_files
     from cgpfc_cli.experiment.results import Results, tables_folder
     from cgpfc_cli.experiment.store import locked
+    from cgpfc_cli.studies.catalogue import study_of
 
+    study = study_of(whole)
     asked, out = whole.narrowed(seeds, datasets, methods), out or Path("results", whole.name)
     stage = "evaluate" if command in ("report", "run") else command
     if dry_run:
@@ -61,17 +63,21 @@ def _perform(
             click.echo(_summary(stage, tables))
             return
         from cgpfc_cli.report.check import accept_results, check_results
-        from cgpfc_cli.report.writing import write_report
+        from cgpfc_cli.report.markdown import terminal_table
+        from cgpfc_cli.report.numbers import Numbers
+        from cgpfc_cli.report.saving import save_document
 
         results = Results.load(tables_folder(out, whole, asked), asked)
         if not experiment:
             require_same_files(results)
-        click.echo(write_report(results))
+        document = study.report(Numbers(results))
+        save_document(document, results.folder)
+        click.echo(terminal_table(document.tables[0]))
         click.echo(f"Report: {results.folder / 'report.html'}", err=True)
         if accept:
             click.echo(accept_results(results))
         if check:
-            click.echo(check_results(results))
+            click.echo(check_results(results, study))
 
 
 def _summary(stage: str, tables: dict[str, Any]) -> str:
@@ -106,30 +112,6 @@ def _command(name: str, summary: str, *more_options: Decorator) -> click.Command
     return click.command(name, help=summary, epilog=_EPILOG)(decorate(callback))
 
 
-@click.command("datasets")
-@click.argument("names", nargs=-1)
-@click.option("--fetch", "download", is_flag=True, help="Download and verify what is missing.")
-def list_datasets(names: tuple[str, ...], download: bool) -> None:
-    """List, download and verify the benchmark data (all, or NAMES with citations)."""
-    from tabulate import tabulate
-
-    from cgpfc_cli.data.registry import benchmarks, fetch, status
-
-    known, rows = benchmarks(), []
-    for name in names or known:
-        if name not in known:
-            raise InputError(f"Unknown data set {name!r}. {suggestion(name, known)}")
-        if download:
-            fetch(name)
-        entry = known[name]
-        rows.append(
-            [name, entry.samples, entry.features, len(entry.classes), status(name), entry.title]
-        )
-    click.echo(tabulate(rows, ["name", "samples", "features", "classes", "status", "about"]))
-    for name in names:
-        click.echo(f"{name}: {known[name].citation}")
-
-
 COMMANDS = (
     _command("run", "Run all five stages of an experiment.", _check_options),
     _command("cluster", "Cluster the features of each training fold."),
@@ -144,5 +126,4 @@ COMMANDS = (
         """,
         _check_options,
     ),
-    list_datasets,
 )

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from cgpfc_cli.cli import experiments, own_data
+from cgpfc_cli.cli import analyze, datasets, experiments, predict, reading
 from cgpfc_cli.errors import InputError, RunError
 
 
@@ -44,7 +44,13 @@ def cli() -> None:
     """
 
 
-for command in (*own_data.COMMANDS, *experiments.COMMANDS):
+for command in (
+    analyze.analyze,
+    predict.predict,
+    reading.inspect,
+    *experiments.COMMANDS,
+    datasets.list_datasets,
+):
     cli.add_command(command)
 
 

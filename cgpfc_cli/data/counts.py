@@ -1,4 +1,4 @@
-"""Raw RNA-seq counts: recognising them, and putting samples on one scale."""
+"""Recognising raw RNA-seq counts."""
 
 import re
 from collections.abc import Sequence
@@ -13,12 +13,6 @@ MAX_EVIDENCE = 500_000
 _SELDOM_COUNTS = ("ARFF", "MATLAB")
 _SAYS_COUNTS = re.compile(r"(?<!ac)(?<!dis)count|htseq", re.I)
 _SAYS_SCALED = re.compile(r"(?<!un)norm(?!al(?!i))|log|tpm|cpm|pkm|vst|scaled", re.I)
-
-
-def log_cpm(X: np.ndarray) -> np.ndarray:
-    """log2(1 + counts per million) of each row, which depends on no other row."""
-    totals = np.nansum(X, axis=1, keepdims=True)
-    return np.log2(1 + X * (1e6 / np.where(totals > 0, totals, 1)))
 
 
 def looks_like_counts(

@@ -1,6 +1,6 @@
 """A matrix of samples, their classes, and how both were arrived at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,12 @@ class Dataset:
         The columns, rows and fields that are neither features nor the label.
     label_advice : str
         Where `y` is None: why, and the option that settles it.
+    fields : DataFrame of str
+        What the file and its sheet say about each sample, in the order of `X`.
+    descriptions : Series of str, or None
+        What the file says about each feature, in the order of `X`.
+    missing_is_low : bool
+        Whether cells are missing because their values were too low to measure.
     """
 
     name: str
@@ -50,6 +56,9 @@ class Dataset:
     orientation: Orientation = "samples-in-rows"
     set_aside: tuple[str, ...] = ()
     label_advice: str = ""
+    fields: pd.DataFrame = field(default_factory=pd.DataFrame)
+    descriptions: pd.Series | None = None
+    missing_is_low: bool = False
 
     def describe(self) -> dict[str, Any]:
         """How the file was understood, in values that JSON can hold."""

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
-from cgpfc_cli.classifiers.scoring import CLASSIFIERS
-from cgpfc_cli.construction.constructors import combined_features
-from cgpfc_cli.construction.syntax import parse_formula
 from cgpfc_cli.experiment.config import ClassifierEntry, MethodEntry
 from cgpfc_cli.experiment.metrics import metrics
 from cgpfc_cli.experiment.parts import Parts, scaled
-from cgpfc_cli.relevance.clustering import RedundancyClustering, silhouettes
-from cgpfc_cli.selection.groups import correlation_groups
+from cgpfc_cli.formula.syntax import parse_formula
+from cgpfc_cli.methods.clustering import RedundancyClustering, silhouettes
+from cgpfc_cli.methods.constructors import combined_features
+from cgpfc_cli.methods.scoring.classifiers import CLASSIFIERS
+from cgpfc_cli.methods.subset_search.gene_sets import correlation_groups
 
 Record = dict[str, Any]
 

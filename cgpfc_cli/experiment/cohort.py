@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from cgpfc_cli.data.counts import log_cpm
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.config import DatasetEntry
 from cgpfc_cli.folds import class_sizes
+from cgpfc_cli.preprocessing.library_size import log_cpm
 
 logger = logging.getLogger(__name__)
 

@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from cgpfc_cli.classifiers.scoring import CLASSIFIERS
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.registry import benchmarks
 from cgpfc_cli.errors import InputError, suggestion
-from cgpfc_cli.experiment.methods import METHODS, Method
 from cgpfc_cli.experiment.reporting import CheckSettings, ReportSettings
 from cgpfc_cli.experiment.section import Name, Section, require_keys, require_known
-from cgpfc_cli.validation import Count, parameter_model
+from cgpfc_cli.methods.catalogue import METHODS, Method
+from cgpfc_cli.methods.scoring.classifiers import CLASSIFIERS
+from cgpfc_cli.parameters import Count, parameter_model
 
 MAX_SEEDS = 10_000
 Seeds = Annotated[int, Field(ge=1, le=MAX_SEEDS)]

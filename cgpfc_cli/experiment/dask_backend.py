@@ -16,8 +16,8 @@ import numpy as np
 from joblib import ParallelBackendBase
 
 from cgpfc_cli.errors import InputError, RunError
-from cgpfc_cli.experiment.methods import METHODS
 from cgpfc_cli.experiment.plan import ACTIONS_VERSION, digest
+from cgpfc_cli.methods.catalogue import METHODS
 
 CONNECT_SECONDS = 10
 SLOTS = 500  # joblib keeps twice as many tasks with the scheduler

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from cgpfc_cli.construction.scaling import Scaling
 from cgpfc_cli.experiment.splits import Split
+from cgpfc_cli.preprocessing.imputation import impute
+from cgpfc_cli.preprocessing.scaling import Scaling
 from cgpfc_cli.relevance.anova import top_by_f
-from cgpfc_cli.validation import impute
 
 
 class Parts:

@@ -11,8 +11,8 @@ from cgpfc_cli.experiment import actions
 from cgpfc_cli.experiment.actions import Record
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
-from cgpfc_cli.experiment.methods import OWN
 from cgpfc_cli.experiment.splits import Split, n_folds, splits
+from cgpfc_cli.methods.catalogue import OWN
 
 logger = logging.getLogger(__name__)
 

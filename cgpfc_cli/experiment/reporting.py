@@ -1,7 +1,7 @@
 """The `report` and `check` sections of a config."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
 
@@ -11,7 +11,7 @@ Tolerance = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class ReportSettings(Section):
-    layout: Literal["plain", "tran", "tran-ablation", "batur", "beyond"] = "plain"
+    layout: Name = "plain"
     reference: Name | None = None  # the method that marks compare with; the last by default
 
 

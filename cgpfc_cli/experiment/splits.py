@@ -7,6 +7,7 @@ import numpy as np
 
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import DatasetEntry, Protocol
+from cgpfc_cli.experiment.relabelling import relabelled
 from cgpfc_cli.folds import class_sizes, stratified_folds
 
 
@@ -32,25 +33,13 @@ def n_folds(cohort: Cohort, protocol: Protocol) -> int:
 def splits(cohort: Cohort, entry: DatasetEntry, protocol: Protocol, seed: int) -> Iterator[Split]:
     seed = 0 if protocol.fixed_split else seed
     rng, groups = np.random.default_rng(seed), cohort.groups
-    y = shuffled(cohort.y, groups, rng) if entry.shuffle_labels else cohort.y
+    y = relabelled(cohort.y, groups, None, seed) if entry.shuffle_labels else cohort.y
     if protocol.kind == "holdout":
         masks = [_holdout(y, groups, protocol.test_size, rng)]
     else:
         masks = stratified_folds(y, n_folds(cohort, protocol), groups, seed)
     for fold, held_out in enumerate(masks):
         yield Split(seed, fold, held_out, y, groups, entry.keep_top, entry.standardise)
-
-
-def shuffled(y: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator) -> np.ndarray:
-    """Labels unrelated to the values. Groups of one class swap it; mixed ones shuffle within."""
-    if groups is None:
-        return rng.permutation(y)
-    members = [np.flatnonzero(groups == group) for group in np.unique(groups)]
-    swapped = iter(rng.permutation([y[rows[0]] for rows in members if np.ptp(y[rows]) == 0]))
-    labels = y.copy()
-    for rows in members:
-        labels[rows] = rng.permutation(y[rows]) if np.ptp(y[rows]) else next(swapped)
-    return labels
 
 
 def _holdout(

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from cgpfc_cli.construction.formula import Feature
 from cgpfc_cli.experiment.actions import Record, renamed
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.plan import Step, Task
+from cgpfc_cli.experiment.stability import jaccard, jaccard_error, nogueira
 from cgpfc_cli.experiment.store import Store
-from cgpfc_cli.selection.stability import jaccard, jaccard_error, nogueira
+from cgpfc_cli.formula.tree import Feature
 
 _RUN = ["dataset", "method", "seed", "fold"]
 COLUMNS = {

@@ -1,1 +1,1 @@
-"""How much a feature says about the class, and which features repeat each other."""
+"""How much a feature says about the class."""

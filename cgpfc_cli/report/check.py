@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from cgpfc_cli.errors import RunError
-from cgpfc_cli.experiment.reporting import PublishedTolerances, Tolerances
+from cgpfc_cli.experiment.reporting import Tolerances
 from cgpfc_cli.experiment.results import Results, read_run
-from cgpfc_cli.report.agreement import accuracy_pairs, cluster_pairs, too_far, too_far_on_average
 from cgpfc_cli.report.completeness import failure
 from cgpfc_cli.report.document import counted
 from cgpfc_cli.report.expected import (
@@ -20,8 +19,7 @@ from cgpfc_cli.report.expected import (
     with_earlier_stability,
     write_expected,
 )
-from cgpfc_cli.report.papers import published, tran_design
-from cgpfc_cli.report.scope import Scope
+from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.study import Study
 
 _TOLERANCE_OF = (
@@ -31,7 +29,7 @@ _TOLERANCE_OF = (
 )
 
 
-def check_results(results: Results) -> str:
+def check_results(results: Results, study: Study) -> str:
     """A summary of what agreed.
 
     Raises
@@ -39,12 +37,12 @@ def check_results(results: Results) -> str:
     RunError
         Naming each cell that is missing or outside its tolerance.
     """
-    study, settings = Study(results), results.config.check
-    found, expected = measured(study), read_expected(_expected_path(results))
-    problems = list(_differences(found, _same_part(expected, study), settings.tolerances))
+    numbers, settings = Numbers(results), results.config.check
+    found, expected = measured(numbers), read_expected(_expected_path(results))
+    problems = list(_differences(found, _same_part(expected, numbers), settings.tolerances))
     summary = f"{counted(len(found), 'cell')} match {settings.expected}, seed for seed."
-    if settings.published:
-        misses, remark = _against_published(study, settings.published)
+    if settings.published is not None and study.check:
+        misses, remark = study.check(numbers)
         problems, summary = problems + misses, f"{summary} {remark}"
     if problems:
         raise failure(f"Check failed, with {counted(len(problems), 'problem')}:", problems)
@@ -53,11 +51,11 @@ def check_results(results: Results) -> str:
 
 def accept_results(results: Results) -> str:
     """Save the run's cells as the expected ones. A filtered run leaves the others as they are."""
-    study, path = Study(results), _expected_path(results)
-    found = with_earlier_stability(measured(study), study)
+    numbers, path = Numbers(results), _expected_path(results)
+    found = with_earlier_stability(measured(numbers), numbers)
     is_part = path.exists() and read_run(results.folder)["filtered"]
     before = read_expected(path) if is_part else {}
-    outdated = _same_part(before, study).keys() - found.keys()
+    outdated = _same_part(before, numbers).keys() - found.keys()
     merged = {key: by_seed for key, by_seed in before.items() if key not in outdated}
     for key, by_seed in found.items():
         merged[key] = np.append(by_seed, before.get(key, by_seed)[len(by_seed) :])
@@ -74,9 +72,9 @@ def _expected_path(results: Results) -> Path:
     )
 
 
-def _same_part(values: Values, study: Study) -> Values:
+def _same_part(values: Values, numbers: Numbers) -> Values:
     """The cells of the data sets and methods that ran."""
-    covered = study.config.coverage()
+    covered = numbers.config.coverage()
     return {key: by_seed for key, by_seed in values.items() if key[:2] in covered}
 
 
@@ -106,33 +104,3 @@ def _difference(key: Key, found: np.ndarray, wanted: np.ndarray, tolerances: Tol
             f" in seed {worst}; {distances.sum():.4g} apart over {counted(len(found), 'seed')}"
         )
     return f"{problem} (tolerance {limit:g})"
-
-
-def _against_published(study: Study, tolerances: PublishedTolerances) -> tuple[list[str], str]:
-    """The cells that miss, and a sentence on what was compared."""
-    scope = Scope(study, tran_design())
-    candidates = {"accuracy": accuracy_pairs(scope, "tran")} | {
-        measure: cluster_pairs(scope, measure) for measure in ("n_clusters", "silhouette")
-    }
-    compared = {
-        measure: [
-            pair
-            for pair in pairs
-            if len(pair.ours) >= tolerances.fewest_seeds and scope.is_faithful(*pair[:3])
-        ]
-        for measure, pairs in candidates.items()
-    }
-    misses = [line for m, pairs in compared.items() for line in too_far(pairs, m, tolerances)]
-    n_compared = sum(map(len, compared.values()))
-    n_skipped = sum(map(len, candidates.values())) - n_compared
-    remark = f"{counted(n_compared, 'published number')} are within tolerance"
-    if not n_compared:
-        remark = "Published numbers were not compared"
-    if n_skipped or not n_compared:
-        skipped = f" ({n_skipped} skipped)" if n_compared else ""
-        remark += f"{skipped}: that needs the paper's settings and {tolerances.fewest_seeds} seeds"
-    if len(compared["accuracy"]) == len(published("tran-accuracy")):
-        misses += too_far_on_average(compared["accuracy"], tolerances)
-    elif n_compared:
-        remark += ". The mean distance from Table 3 was skipped: it needs the whole table"
-    return misses, f"{remark}."

@@ -9,8 +9,8 @@ import pandas as pd
 
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
-from cgpfc_cli.experiment.methods import OWN
 from cgpfc_cli.experiment.results import Results
+from cgpfc_cli.methods.catalogue import OWN
 from cgpfc_cli.report.document import printable
 
 

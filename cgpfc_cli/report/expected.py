@@ -13,11 +13,11 @@ import pandas as pd
 from scipy import sparse
 
 from cgpfc_cli.errors import RunError
+from cgpfc_cli.experiment.stability import nogueira
 from cgpfc_cli.files import csv_text, read_csv, write_file
 from cgpfc_cli.report.completeness import RULES, threshold_of
+from cgpfc_cli.report.numbers import PERCENT, Numbers
 from cgpfc_cli.report.statistics import Runs, pooled
-from cgpfc_cli.report.study import PERCENT, Study
-from cgpfc_cli.selection.stability import nogueira
 
 STABILITY = ("jaccard", "nogueira", "size")
 _DECIMALS = 4
@@ -40,51 +40,51 @@ class Key(NamedTuple):
 Values = dict[Key, np.ndarray]
 
 
-def measured(study: Study) -> Values:
+def measured(numbers: Numbers) -> Values:
     """Every cell of a run. A stability is known only for all its seeds: the last value."""
     values = {
         key: runs.by_seed / (100 if key.measure in PERCENT else 1)
-        for dataset in study.datasets
-        for method in study.methods_on(dataset)
-        for key, runs in _cells(study, dataset, method)
+        for dataset in numbers.datasets
+        for method in numbers.methods_on(dataset)
+        for key, runs in _cells(numbers, dataset, method)
         if runs
     }
-    for row in study.results.stability.itertuples():
+    for row in numbers.results.stability.itertuples():
         for measure in STABILITY:
-            earlier = np.full(study.seeds(row.dataset) - 1, np.nan)
+            earlier = np.full(numbers.seeds(row.dataset) - 1, np.nan)
             key = Key(row.dataset, row.method, "", "", measure)
             values[key] = np.append(earlier, getattr(row, measure))
     return {key: by_seed.round(_DECIMALS) for key, by_seed in values.items()}
 
 
-def _cells(study: Study, dataset: str, method: str) -> Iterator[tuple[Key, Runs]]:
-    arms = study.arms[method]
+def _cells(numbers: Numbers, dataset: str, method: str) -> Iterator[tuple[Key, Runs]]:
+    arms = numbers.arms[method]
     for arm in arms:
         for measure in ("accuracy", "balanced_accuracy", "roc_auc"):
-            yield Key(dataset, *arm, measure), study.scores(dataset, arm, measure)
+            yield Key(dataset, *arm, measure), numbers.scores(dataset, arm, measure)
     for feature_set in dict.fromkeys(arm.feature_set for arm in arms):
         sizes = [
-            study.scores(dataset, a, "n_features") for a in arms if a.feature_set == feature_set
+            numbers.scores(dataset, a, "n_features") for a in arms if a.feature_set == feature_set
         ]
         yield Key(dataset, method, feature_set, "", "n_features"), pooled(sizes)
     for measure in RULES["fits"].measures:
-        yield Key(dataset, method, "", "", measure), study.fits(dataset, method, measure)
+        yield Key(dataset, method, "", "", measure), numbers.fits(dataset, method, measure)
     for measure in RULES["clusters"].measures:
-        runs = study.clusters(dataset, threshold_of(study.methods[method]), measure)
+        runs = numbers.clusters(dataset, threshold_of(numbers.methods[method]), measure)
         yield Key(dataset, method, "", "", measure), runs
 
 
-def with_earlier_stability(values: Values, study: Study) -> Values:
+def with_earlier_stability(values: Values, numbers: Numbers) -> Values:
     """Fill in the stability of the first 1, 2, ... seeds, from every split's features."""
-    path = study.results.folder / "models.csv"
+    path = numbers.results.folder / "models.csv"
     try:
         models = read_csv(path, ["dataset", "method", "formula", "features"])
         groups = dict(list(models.sort_values(["seed", "fold"]).groupby(["dataset", "method"])))
         filled = {key: by_seed.copy() for key, by_seed in values.items()}
-        for row in study.results.stability.itertuples():
+        for row in numbers.results.stability.itertuples():
             subsets = list(map(_NAME_IN_LIST.findall, groups[row.dataset, row.method].features))
-            n_features = study.results.datasets[row.dataset]["features"]
-            growing = _growing_stability(subsets, study.seeds(row.dataset), n_features)
+            n_features = numbers.results.datasets[row.dataset]["features"]
+            growing = _growing_stability(subsets, numbers.seeds(row.dataset), n_features)
             for measure, by_seed in zip(STABILITY, growing.round(_DECIMALS), strict=True):
                 filled[Key(row.dataset, row.method, "", "", measure)][:-1] = by_seed[:-1]
     except (OSError, ValueError, KeyError) as error:

@@ -12,14 +12,17 @@ from cgpfc_cli.report.markdown import markdown, markdown_table
 from cgpfc_cli.report.page import html_page
 
 
-def save_document(document: Document, folder: Path) -> list[str]:
-    """Write the files, remove those that only the last report had, and return their paths."""
+def document_files(document: Document) -> dict[str, str]:
     files = {f"figures/{figure.name}.svg": figure.svg for figure in document.figures}
     for table in document.tables:
         files[f"tables/{table.name}.md"] = markdown_table(table)
         files[f"tables/{table.name}.tex"] = latex_table(table)
         files[f"tables/{table.name}.csv"] = csv_text(_frame(table))
-    files |= {"report.md": markdown(document), "report.html": html_page(document)}
+    return files | {"report.md": markdown(document), "report.html": html_page(document)}
+
+
+def save_document(document: Document, folder: Path) -> list[str]:
+    files = document_files(document)
     for name in _saved_before(folder) - files.keys():
         (folder / name).unlink(missing_ok=True)
     # The page goes first: even after a kill, it lists all that a later report must remove.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure as Canvas
 
-from cgpfc_cli.construction.formula import OPERATORS, Call, Constant, Feature, Formula
+from cgpfc_cli.formula.tree import OPERATORS, Call, Constant, Feature, Formula
 from cgpfc_cli.report.figures import COLOURS, INK, render, short
 
 _CHARACTER, _GAP, _LEVEL = 0.078, 0.28, 0.52  # inches

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cgpfc_cli import InputError, load_dataset
-from cgpfc_cli.data.counts import log_cpm
+from cgpfc_cli.preprocessing.library_size import log_cpm
 from tests.data.examples import GENES, SAMPLES, SHEET, assert_is_the_study, noted, random_study
 
 STUDY = random_study(12, 30)

@@ -15,11 +15,11 @@ from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import DatasetEntry, Protocol
 from cgpfc_cli.experiment.config_file import load_config
 from cgpfc_cli.experiment.experiment import Experiment
-from cgpfc_cli.experiment.methods import METHODS
 from cgpfc_cli.experiment.metrics import metrics
 from cgpfc_cli.experiment.parts import Parts
 from cgpfc_cli.experiment.splits import splits
 from cgpfc_cli.experiment.worker import perform
+from cgpfc_cli.methods.catalogue import METHODS
 from tests.support import expression, invoke, write_config
 
 SCORES = {"accuracy", "balanced_accuracy", "roc_auc"}
@@ -111,7 +111,7 @@ def test_a_group_is_never_divided(seed, kind, per_group, paired, shuffle):
 
 
 def test_groups_reach_the_inner_folds(tmp_path, monkeypatch):
-    from cgpfc_cli.construction.gp import fitness
+    from cgpfc_cli.gp import fitness
 
     X, y = expression(48)
     X["patient"] = [f"P{i % 16}" for i in range(48)]

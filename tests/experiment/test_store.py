@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from cgpfc_cli.experiment import actions
-from cgpfc_cli.experiment.methods import METHODS
+from cgpfc_cli.methods.catalogue import METHODS
 from tests.support import expression, files_in, invoke, write_config
 
 

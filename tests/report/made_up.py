@@ -6,14 +6,14 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 
-from cgpfc_cli.construction.formula import Feature
 from cgpfc_cli.data.registry import benchmarks
 from cgpfc_cli.experiment.config_file import load_config
 from cgpfc_cli.experiment.results import Results, write_results
+from cgpfc_cli.experiment.stability import jaccard, jaccard_error, nogueira
 from cgpfc_cli.experiment.tabulation import COLUMNS
+from cgpfc_cli.formula.tree import Feature
 from cgpfc_cli.report.completeness import arms_of, threshold_of
-from cgpfc_cli.report.papers import published
-from cgpfc_cli.selection.stability import jaccard, jaccard_error, nogueira
+from cgpfc_cli.studies.papers import published
 
 GENES = ("HLA-DRB1", "$x$", "<script>", "a|b", "50%_x", "=1+1", "a;b, c", "基因", "TP53")
 

@@ -6,7 +6,6 @@ import pytest
 from click.testing import CliRunner
 
 from cgpfc_cli.cli.main import cli
-from cgpfc_cli.construction.gp import fitness
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.backend import Workers
 from cgpfc_cli.experiment.config_file import load_config, validate_config
@@ -14,8 +13,11 @@ from cgpfc_cli.experiment.experiment import Experiment
 from cgpfc_cli.experiment.parts import Parts
 from cgpfc_cli.experiment.reporting import CheckSettings
 from cgpfc_cli.experiment.results import Results
-from cgpfc_cli.report.check import accept_results, check_results
-from cgpfc_cli.report.papers import published
+from cgpfc_cli.gp import fitness
+from cgpfc_cli.report import check
+from cgpfc_cli.report.check import accept_results
+from cgpfc_cli.studies.catalogue import study_of
+from cgpfc_cli.studies.papers import published
 from tests.report.made_up import made_up
 
 CONFIG = """
@@ -28,6 +30,10 @@ methods:
 classifiers: [knn]
 check: {expected: kept/expected.csv}
 """
+
+
+def check_results(results):
+    return check.check_results(results, study_of(results.config))
 
 
 def run(path, out, **narrowing):

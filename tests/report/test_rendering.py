@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgpfc_cli.construction.syntax import parse_formula
+from cgpfc_cli.formula.syntax import parse_formula
 from cgpfc_cli.report.document import (
     Cell,
     Code,

@@ -2,9 +2,14 @@ import pytest
 
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.results import Results
-from cgpfc_cli.report import writing
-from cgpfc_cli.report.writing import write_report
+from cgpfc_cli.report.numbers import Numbers
+from cgpfc_cli.report.saving import save_document
+from cgpfc_cli.studies.catalogue import study_of
 from tests.report.made_up import made_up
+
+
+def write_report(results):
+    save_document(study_of(results.config).report(Numbers(results)), results.folder)
 
 
 def files_in(folder):
@@ -26,19 +31,6 @@ def test_the_same_results_give_the_same_bytes(tmp_path):
     for folder in ("a", "b"):
         write_report(made_up("demo", tmp_path / folder))
     assert files_in(tmp_path / "a") == files_in(tmp_path / "b")
-
-
-def test_only_a_change_writes_the_report_again(tmp_path, monkeypatch):
-    written, write = [], writing._write
-    monkeypatch.setattr(writing, "_write", lambda results: written.append(1) or write(results))
-    results = made_up("demo", tmp_path, methods=["full"])
-    summary = write_report(results)
-    assert (write_report(results), len(written)) == (summary, 1)
-    (tmp_path / "tables/accuracy.tex").unlink()
-    assert (write_report(results), len(written)) == (summary, 2)
-    (tmp_path / "report.md").write_text("altered")
-    assert (write_report(results), len(written)) == (summary, 3)
-    assert write_report(made_up("demo", tmp_path, lambda *_: 50, methods=["full"])) != summary
 
 
 def test_partial_results_get_no_report(tmp_path):

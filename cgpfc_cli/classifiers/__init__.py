@@ -1,1 +1,0 @@
-"""The classifiers that score a feature set, and the baselines."""

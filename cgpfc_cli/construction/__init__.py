@@ -1,1 +1,0 @@
-"""Formulas, and the genetic programming that finds them."""

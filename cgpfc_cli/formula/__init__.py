@@ -1,0 +1,1 @@
+"""The language of formulas: the tree, its syntax, simplifying and exports."""

@@ -1,0 +1,179 @@
+"""Formulas: immutable expression trees over named features.
+
+Arithmetic is float32, operation by operation, exactly as in the compiled search.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cgpfc_cli.preprocessing.scaling import LARGEST
+
+BARE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.]*")
+SUM, PRODUCT, ATOM = range(3)  # how tightly a formula's text holds together
+
+
+class Operator(NamedTuple):
+    """An inner node's meaning and spelling. One without a symbol is written `name(a, b)`."""
+
+    arity: int
+    function: Callable[..., np.ndarray]
+    symbol: str = ""
+    precedence: int = ATOM
+
+
+def divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.where(b == 0, np.float32(0), np.divide(a, b))
+
+
+def smaller(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.where(a < b, a, b)
+
+
+def larger(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.where(a > b, a, b)
+
+
+def if_positive(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
+    return np.where(a > 0, b, c)
+
+
+OPERATORS = {
+    "add": Operator(2, np.add, "+", SUM),
+    "sub": Operator(2, np.subtract, "-", SUM),
+    "mul": Operator(2, np.multiply, "*", PRODUCT),
+    "div": Operator(2, divide, "/", PRODUCT),
+    "min": Operator(2, smaller),
+    "max": Operator(2, larger),
+    "if": Operator(3, if_positive),
+}
+
+
+class Formula:
+    """A tree of `Feature`, `Constant` and `Call` nodes. `parse_formula` reads its `str` back."""
+
+    __slots__ = ()
+
+    def nodes(self) -> Iterator["Formula"]:
+        """Every subtree, in prefix order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            if isinstance(node, Call):
+                pending.extend(reversed(node.arguments))
+
+    @property
+    def size(self) -> int:
+        """The number of nodes."""
+        return sum(1 for _ in self.nodes())
+
+    @property
+    def depth(self) -> int:
+        """Steps from the root to the furthest leaf."""
+        return 0
+
+    @property
+    def features(self) -> list[str]:
+        """Distinct feature names, in order of appearance."""
+        return features_of([self])
+
+    @property
+    def precedence(self) -> int:
+        return ATOM
+
+    def evaluate(self, columns: Mapping[str, np.ndarray], n_samples: int) -> np.ndarray:
+        """The value for each sample, as float32.
+
+        Only the result is made finite: NaN becomes 0, and an overflow the largest float32.
+        """
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(np.broadcast_to(self._values(columns), n_samples))
+
+    def evaluate_table(self, X: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """`evaluate` on an array of (samples, features), whose columns are `names`."""
+        return self.evaluate(dict(zip(names, X.T, strict=True)), len(X))
+
+    def _values(self, columns: Mapping[str, np.ndarray]) -> Any:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True)
+class Feature(Formula):
+    name: str
+
+    def _values(self, columns: Mapping[str, np.ndarray]) -> np.ndarray:
+        return np.asarray(columns[self.name], dtype=np.float32)
+
+    def __str__(self) -> str:
+        is_function = self.name in OPERATORS and not OPERATORS[self.name].symbol
+        if BARE_NAME.fullmatch(self.name) and not is_function:
+            return self.name
+        return json.dumps(self.name, ensure_ascii=not self.name.isprintable())
+
+
+@dataclass(frozen=True, slots=True)
+class Constant(Formula):
+    """A finite number, rounded to float32."""
+
+    value: float
+
+    def __post_init__(self) -> None:
+        with np.errstate(over="ignore"):
+            value = float(np.float32(self.value))
+        if not abs(value) <= LARGEST:
+            raise ValueError(f"A constant must be within ±{LARGEST:.2g}, not {self.value}.")
+        object.__setattr__(self, "value", value + 0.0)  # no operator tells -0 from 0
+
+    def _values(self, columns: Mapping[str, np.ndarray]) -> np.float32:
+        return np.float32(self.value)
+
+    def __str__(self) -> str:
+        shortest = str(np.float32(self.value))
+        # Reading rounds twice, through float64, which moves a very few short spellings.
+        exact = float(np.float32(float(shortest))) == self.value
+        return (shortest if exact else repr(self.value)).removesuffix(".0")
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Formula):
+    """One of `OPERATORS`, applied to its arguments."""
+
+    operator: str
+    arguments: tuple[Formula, ...]
+
+    @property
+    def depth(self) -> int:
+        return 1 + max([argument.depth for argument in self.arguments])
+
+    @property
+    def precedence(self) -> int:
+        return OPERATORS[self.operator].precedence
+
+    def infix(self, texts: list[str], symbol: str, brackets: str = "({})") -> str:
+        """Join the operands' texts. `a + (b + c)` keeps its brackets: rounding depends on order."""
+        (left, right), (first, second) = self.arguments, texts
+        if left.precedence < self.precedence:
+            first = brackets.format(first)
+        if right.precedence <= self.precedence or second.startswith("-"):
+            second = brackets.format(second)
+        return f"{first} {symbol} {second}"
+
+    def _values(self, columns: Mapping[str, np.ndarray]) -> np.ndarray:
+        return OPERATORS[self.operator].function(*[a._values(columns) for a in self.arguments])
+
+    def __str__(self) -> str:
+        texts = [str(argument) for argument in self.arguments]
+        if symbol := OPERATORS[self.operator].symbol:
+            return self.infix(texts, symbol)
+        return f"{self.operator}({', '.join(texts)})"
+
+
+def features_of(formulas: Iterable[Formula]) -> list[str]:
+    """The distinct feature names, in order of appearance."""
+    nodes = (node for formula in formulas for node in formula.nodes())
+    return list(dict.fromkeys(node.name for node in nodes if isinstance(node, Feature)))

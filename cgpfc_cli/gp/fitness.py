@@ -1,0 +1,90 @@
+"""The objectives that a search can maximise. A non-finite output scores 0 under each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cgpfc_cli.compiled import step
+from cgpfc_cli.gp.lanes import WIDTH, filled, load, multiply_add, total
+from cgpfc_cli.gp.outputs import padded_length
+
+SIGN, CORRELATION, LOGISTIC = range(3)
+
+
+class Objective(NamedTuple):
+    kind: int
+    n_samples: int
+    target: np.ndarray  # padded like a row
+    weights: np.ndarray  # 0 on the padding
+    # A row lists a fold's training samples, then its held-out negatives and positives.
+    folds: np.ndarray = np.empty((0, 0), np.uint32)
+    sizes: np.ndarray = np.empty((0, 3), np.int64)  # of those three parts
+    ridge: float = 0.0
+
+
+def _padded(values: np.ndarray) -> np.ndarray:
+    row = np.zeros(padded_length(len(values)), np.float32)
+    row[: len(values)] = values
+    return row
+
+
+def sign(positive: np.ndarray) -> Objective:
+    """Balanced accuracy of `output > 0`."""
+    return Objective(SIGN, len(positive), _padded(positive), _padded(np.ones(len(positive))))
+
+
+def correlation(target: np.ndarray, weights: np.ndarray | None = None) -> Objective:
+    """Weighted squared correlation of the output with `target`."""
+    shares = np.ones(len(target)) if weights is None else np.asarray(weights, float)
+    shares = shares / shares.sum()
+    centred = target - (shares * target).sum()
+    spread = np.sqrt((shares * centred**2).sum())
+    return Objective(CORRELATION, len(target), _padded(centred / (spread or 1)), _padded(shares))
+
+
+def logistic(positive: np.ndarray, held_out: Sequence[np.ndarray], ridge: float) -> Objective:
+    """Balanced accuracy of a logistic regression, averaged over folds.
+
+    Each mask in `held_out` must hold both classes. One that holds every sample trains on them too.
+    """
+    parts = [
+        [np.flatnonzero(mask) for mask in (~test | test.all(), test & ~positive, test & positive)]
+        for test in held_out
+    ]
+    folds = np.array([np.concatenate(part) for part in parts], np.uint32)
+    sizes = np.array([[len(samples) for samples in part] for part in parts], np.int64)
+    return sign(positive)._replace(kind=LOGISTIC, folds=folds, sizes=sizes, ridge=float(ridge))
+
+
+@step
+def sign_fitness(values: np.ndarray, start: int, objective: Objective) -> float:
+    poison = hits = calls = positives = samples = filled(0.0)
+    for i in range(0, len(objective.target), WIDTH):
+        x, y, real = load(values, start + i), load(objective.target, i), load(objective.weights, i)
+        hits, calls = multiply_add(x > 0.0, y, hits), multiply_add(x > 0.0, real, calls)
+        positives, samples = positives + y, samples + real
+        poison = multiply_add(x, 0.0, poison)
+    if total(poison) != 0:
+        return 0.0
+    n_positive, n_negative = np.float64(total(positives)), np.float64(total(samples - positives))
+    # One division of whole numbers, so that equal accuracies tie exactly.
+    right = total(hits) * n_negative + (n_negative - total(calls - hits)) * n_positive
+    return right / (2 * n_positive * n_negative)
+
+
+@step
+def correlation_fitness(values: np.ndarray, start: int, objective: Objective) -> float:
+    origin, sums = values[start], filled(0.0)  # makes a constant output exactly 0
+    for i in range(0, len(objective.target), WIDTH):
+        sums = multiply_add(load(values, start + i) - origin, load(objective.weights, i), sums)
+    mean, squares, products = total(sums), filled(0.0), filled(0.0)
+    for i in range(0, len(objective.target), WIDTH):
+        centred = load(values, start + i) - origin - mean
+        weighted = centred * load(objective.weights, i)
+        squares = multiply_add(weighted, centred, squares)
+        products = multiply_add(weighted, load(objective.target, i), products)
+    variance = np.float64(total(squares))
+    return (
+        min(np.float64(total(products)) ** 2 / variance, 1.0) if 1e-30 < variance < np.inf else 0.0
+    )

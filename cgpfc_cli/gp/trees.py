@@ -1,0 +1,113 @@
+"""A population's trees, as one pool of immutable nodes.
+
+Trees share their subtrees, so a child costs only the new path from its root to the cut. A node
+always comes after its children in the pool. Node 0 stands for "no child", and nodes 1 to
+`n_terminals` are the features.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.formula.tree import OPERATORS, Call, Constant, Feature, Formula
+
+ADD, SUB, MUL, DIV, MIN, MAX, IF, CONSTANT, FEATURE = range(9)  # begins as OPERATORS does
+
+NODE = np.dtype(
+    [
+        ("left", "u4"),
+        ("right", "u4"),
+        ("third", "u4"),
+        ("n_nodes", "u4"),
+        ("n_inner", "u4"),
+        ("row", "u4"),  # where its outputs are kept; 0 if they are not
+        ("value", "f4"),  # of a constant
+        ("operator", "u2"),
+        ("depth", "u2"),
+    ],
+    align=True,
+)
+
+
+class Pool(NamedTuple):
+    nodes: np.ndarray
+    used: np.ndarray  # one counter
+
+
+def new_pool(n_terminals: int) -> Pool:
+    nodes = np.zeros(n_terminals + 1, NODE)
+    nodes["operator"] = FEATURE
+    nodes["n_nodes"][1:] = 1
+    nodes["row"] = np.arange(len(nodes))
+    nodes["row"][0] = 1  # "no child" never needs computing
+    return Pool(nodes, np.array([len(nodes)]))
+
+
+def with_room(pool: Pool, n_more: int) -> Pool:
+    """The pool, or a larger copy. Kernels never check for room."""
+    used = pool.used[0]
+    if used + n_more <= len(pool.nodes):
+        return pool
+    nodes = np.empty(2 * used + 4 * n_more, NODE)  # costs no memory until it is written
+    nodes[:used].view(np.uint8)[:] = pool.nodes[:used].view(np.uint8)
+    return Pool(nodes, pool.used)
+
+
+@step
+def add_node(pool: Pool, operator: int, left: int, right: int, third: int) -> np.uint32:
+    index = np.uint32(pool.used[0])
+    pool.used[0] += 1
+    node, a, b, c = pool.nodes[index], pool.nodes[left], pool.nodes[right], pool.nodes[third]
+    is_inner = operator < CONSTANT
+    node.operator, node.left, node.right, node.third, node.row = operator, left, right, third, 0
+    node.n_nodes = 1 + a.n_nodes + b.n_nodes + c.n_nodes
+    node.n_inner = is_inner + a.n_inner + b.n_inner + c.n_inner
+    node.depth = is_inner + max(a.depth, b.depth, c.depth)
+    return index
+
+
+@kernel
+def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int, owners: np.ndarray) -> None:
+    """Close up the pool around the nodes that `roots` reach, and renumber `roots` and `owners`.
+
+    A dropped node's entry in `owners` may then point to another node. That is harmless: the
+    entries only serve to take every cached row away at once.
+    """
+    nodes, first = pool.nodes, n_terminals + 1
+    moved = np.zeros(pool.used[0], np.uint32)
+    for root in roots:
+        moved[root] = 1
+    for index in range(len(moved) - 1, n_terminals, -1):
+        if moved[index]:
+            node = nodes[index]
+            moved[node.left] = moved[node.right] = moved[node.third] = 1
+    for index in range(first):
+        moved[index] = index
+    kept = first
+    for index in range(first, len(moved)):
+        if moved[index]:
+            nodes[kept] = nodes[index]
+            node = nodes[kept]
+            node.left, node.right = moved[node.left], moved[node.right]
+            node.third = moved[node.third]
+            moved[index] = owners[node.row] = kept
+            kept += 1
+    for position in range(len(roots)):
+        roots[position] = moved[roots[position]]
+    pool.used[0] = kept
+
+
+def to_formula(pool: Pool, root: int, names: Sequence[str]) -> Formula:
+    operators = list(OPERATORS)
+
+    def build(index: int) -> Formula:
+        *children, _, _, _, value, operator, _ = pool.nodes[index].item()
+        if operator == FEATURE:
+            return Feature(names[index - 1])
+        if operator == CONSTANT:
+            return Constant(value)
+        return Call(operators[operator], tuple(build(child) for child in children if child))
+
+    return build(root)

@@ -1,0 +1,1 @@
+"""The estimators, and the classifiers that score their features."""

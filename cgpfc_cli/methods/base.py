@@ -1,0 +1,73 @@
+"""What every estimator does with its parameters and input before it fits."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import ValidationError
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from cgpfc_cli.parameters import parameter_model
+from cgpfc_cli.preprocessing.imputation import impute
+
+
+class Training(NamedTuple):
+    """A checked training set. `X` may be the caller's array: never write to it."""
+
+    X: np.ndarray  # (samples, features) float64, C order, writable, nothing missing
+    y: np.ndarray  # (samples,) int64 positions in `classes`
+    classes: np.ndarray
+
+
+class Supervised(BaseEstimator):
+    """Base of estimators that learn from class labels and accept missing cells."""
+
+    def _training_set(self, X: Any, y: Any) -> Training:
+        kind: Any = type(self)
+        try:
+            parameter_model(kind).model_validate(self.get_params(deep=False))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise ValueError(
+                f"{type(self).__name__}: {first['loc'][0]}={first['input']!r}. {first['msg']}."
+            ) from None
+        X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
+        check_classification_targets(y)
+        classes, codes = np.unique(y, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError(f"y has only one class, {str(classes[0])!r}; at least two are needed.")
+        # Any other layout would make Numba compile each kernel again.
+        return Training(
+            np.require(impute(X, X), requirements=["C", "W"]), codes.astype(np.int64), classes
+        )
+
+    def _new_samples(self, X: Any) -> np.ndarray:
+        """Samples to transform or predict, checked against the fitted features; may hold NaN."""
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
+
+    def _feature_names(self) -> list[str]:
+        names = getattr(self, "feature_names_in_", None)
+        return [f"x{i}" for i in range(self.n_features_in_)] if names is None else list(names)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.required = True
+        return tags
+
+
+class Selector(SelectorMixin, Supervised):
+    """Base of selectors: `fit` ends with `return self._keep(columns)`."""
+
+    def _keep(self, columns: Any) -> Any:
+        self.support_ = np.zeros(self.n_features_in_, dtype=bool)
+        self.support_[columns] = True
+        return self
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        return self.support_

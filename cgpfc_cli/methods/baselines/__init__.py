@@ -1,0 +1,1 @@
+"""Plain classifiers to compare with."""

@@ -1,0 +1,1 @@
+"""`FormulaClassifier` and the model that it fits."""

@@ -1,0 +1,1 @@
+"""The classifiers that score a method's features."""

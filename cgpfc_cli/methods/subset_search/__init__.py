@@ -1,0 +1,1 @@
+"""Batur and Diri's searches for a subset of genes."""

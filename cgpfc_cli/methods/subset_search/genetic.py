@@ -1,0 +1,105 @@
+"""Batur and Diri's standard genetic algorithm, on DEAP's operators."""
+
+from collections.abc import Callable
+from random import Random
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+from deap import tools
+
+from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, best_mask
+from cgpfc_cli.methods.subset_search.gene_sets import GroupSelector
+from cgpfc_cli.parameters import Count, Natural, Seed, Share
+
+
+class _Entrant(NamedTuple):
+    row: int
+    fitness: Any
+
+
+def _drawing_from(stream: Random, operator: Any, **helpers: Any) -> Callable[..., Any]:
+    """A copy of a DEAP operator that sees `stream` in place of the global `random` module.
+
+    Seeding that module and restoring it would disturb other threads, and they the search.
+    """
+    names = {**operator.__globals__, "random": stream, **helpers}
+    return FunctionType(operator.__code__, names, argdefs=operator.__defaults__)
+
+
+class GeneticSelector(GroupSelector):
+    """A genetic algorithm (SGA) over the features of correlation-based groups.
+
+    The first population holds copies of the groups. Parents win tournaments on leave-one-out
+    nearest-neighbour accuracy. A child comes from two by uniform crossover, and may have one bit
+    flipped. The best individual always survives: the most accurate, then the smallest.
+
+    Parameters
+    ----------
+    population_size : int, default=100
+    generations : int, default=50
+    tournament_size : int, default=2
+    swap_probability : float, default=0.5
+        The chance that a bit comes from the second parent.
+    mutation_probability : float, default=0.8
+        The chance that a child has one bit flipped.
+    n_groups : int, default=10
+        The number of bootstraps, each of which gives one group by CFS.
+    n_neighbors : int, default=1
+        Neighbours that vote in the fitness.
+    random_state : int, Generator or None, default=None
+
+    Attributes
+    ----------
+    fitness_ : float
+        The subset's leave-one-out accuracy. It guided the search, so it is optimistic.
+    groups_ : list of ndarray
+        The columns of each initial group.
+    """
+
+    def __init__(
+        self,
+        *,
+        population_size: Count = 100,
+        generations: Natural = 50,
+        tournament_size: Count = 2,
+        swap_probability: Share = 0.5,
+        mutation_probability: Share = 0.8,
+        n_groups: Count = 10,
+        n_neighbors: Count = 1,
+        random_state: Seed = None,
+    ) -> None:
+        self.population_size = population_size
+        self.generations = generations
+        self.tournament_size = tournament_size
+        self.swap_probability = swap_probability
+        self.mutation_probability = mutation_probability
+        self.n_groups = n_groups
+        self.n_neighbors = n_neighbors
+        self.random_state = random_state
+
+    def _search(
+        self, fitness: NeighbourFitness, groups: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        stream = Random(int(rng.integers(2**63)))
+        draw = _drawing_from(stream, tools.selRandom)
+        select = _drawing_from(stream, tools.selTournament, selRandom=draw)
+        cross = _drawing_from(stream, tools.cxUniform)
+        n_children = self.population_size - 1
+        # Every group competes at first, even if the population is too small to hold them all.
+        population = groups[np.arange(max(self.population_size, len(groups))) % len(groups)]
+        for _ in range(self.generations):
+            misses = fitness.misses(population)
+            entrants = [_Entrant(*entry) for entry in enumerate((-misses).tolist())]
+            winners = select(entrants, 2 * n_children, self.tournament_size)
+            parents = population[[winner.row for winner in winners]]
+            children, mates = parents[:n_children], parents[n_children:]
+            # Swapping equal bits changes nothing, so the operator sees only those that differ.
+            differs = children != mates
+            children[differs], _ = cross(
+                children[differs].tolist(), mates[differs].tolist(), self.swap_probability
+            )
+            mutants = np.flatnonzero(rng.random(n_children) < self.mutation_probability)
+            children[mutants, rng.integers(groups.shape[1], size=len(mutants))] ^= True
+            population = np.vstack([best_mask(population, misses), children])
+        return best_mask(population, fitness.misses(population))

@@ -1,0 +1,1 @@
+"""Steps that are fitted on training samples and replayed on new ones."""

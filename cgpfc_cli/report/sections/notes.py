@@ -1,0 +1,69 @@
+"""What every table says about its marks, seeds and protocol."""
+
+from collections.abc import Iterable
+
+from cgpfc_cli.experiment.config import Protocol
+from cgpfc_cli.report.document import counted, listed
+from cgpfc_cli.report.numbers import Numbers
+from cgpfc_cli.report.statistics import ALPHA, FEWEST_SEEDS, Comparison
+
+OVER_CLASSIFIERS = "Accuracy is the mean over the classifiers."
+
+
+def marks_note(
+    reference: str, comparisons: Iterable[Comparison], plus: str = "better", minus: str = "worse"
+) -> str:
+    found = list(comparisons)
+    if not found:
+        return ""
+    text = (
+        f"Marks: + is significantly {plus} than {reference}, - is {minus} and = is neither "
+        f"(Wilcoxon signed-rank test on the seeds' paired means, at {ALPHA})."
+    )
+    if any(comparison.sign == "?" for comparison in found):
+        text += f" A question mark stands where fewer than {FEWEST_SEEDS} seeds ran."
+    if n_corrected := sum(comparison.corrected_sign != "?" for comparison in found):
+        text += (
+            " A star means that the Nadeau-Bengio test agrees, which allows for the splits sharing "
+            f"samples, after Holm's correction for {counted(n_corrected, 'comparison')}."
+        )
+    return text
+
+
+def note(numbers: Numbers, *sentences: str, datasets: Iterable[str] | None = None) -> str:
+    """The sentences, then how many seeds ran under which protocol."""
+    names = list(numbers.datasets if datasets is None else datasets)
+    by_design: dict[str, list[str]] = {}
+    for name in names:
+        by_design.setdefault(_design(numbers, name), []).append(name)
+    designs = [
+        f"{design} on {listed(members)}" if len(by_design) > 1 else design
+        for design, members in by_design.items()
+    ]
+    return " ".join(filter(None, [*sentences, "; ".join(designs) + ".", unsound(numbers, names)]))
+
+
+def unsound(numbers: Numbers, datasets: Iterable[str]) -> str:
+    """Empty if every protocol is sound."""
+    flaws = dict.fromkeys(flaw for name in datasets for flaw in _flaws(numbers.protocol(name)))
+    return f"Unsound protocol: {', and '.join(flaws)}." if flaws else ""
+
+
+def _flaws(protocol: Protocol) -> list[str]:
+    flaws = []
+    if protocol.kind == "holdout" and protocol.fixed_split:
+        flaws.append("every run has the same training and test samples")
+    if protocol.folds_within_test:
+        flaws.append("classifiers are cross-validated inside the test part")
+    return flaws
+
+
+def _design(numbers: Numbers, dataset: str) -> str:
+    protocol, seeds = numbers.protocol(dataset), counted(numbers.seeds(dataset), "seed")
+    if protocol.kind == "holdout":
+        test = 100 * protocol.test_size
+        split = f"one {100 - test:g}/{test:g} split"
+        return f"{seeds} sharing {split}" if protocol.fixed_split else f"{seeds}, with {split} each"
+    any_arm = numbers.arm(numbers.methods_on(dataset)[0])
+    folds = f"{numbers.scores(dataset, any_arm).values.shape[1]}-fold cross-validation"
+    return f"{seeds} of {folds}{', on the same folds' if protocol.fixed_split else ''}"

@@ -1,0 +1,1 @@
+"""The papers and our own comparisons: published tables, claims and reports."""

@@ -1,0 +1,183 @@
+"""Batur and Diri's tables, from our results."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from cgpfc_cli.report.completeness import Arm
+from cgpfc_cli.report.document import Block, Cell, Document, Heading, Paragraph, Table, number
+from cgpfc_cli.report.numbers import Numbers
+from cgpfc_cli.report.sections.cells import (
+    PUBLISHED_COLUMNS,
+    grouped,
+    highest_strong,
+    mean_cell,
+    published_cells,
+)
+from cgpfc_cli.report.sections.common import assemble, fitness_figure, stability_figure
+from cgpfc_cli.report.sections.labels import classifier_label, method_label
+from cgpfc_cli.report.sections.notes import marks_note, note, unsound
+from cgpfc_cli.report.sections.scores import Tests, against, classifiers_of, tests_table
+from cgpfc_cli.report.statistics import margin
+from cgpfc_cli.report.study import Study
+from cgpfc_cli.studies.batur.claims import verdicts
+from cgpfc_cli.studies.beside import accuracy_beside, beside_note, table1
+from cgpfc_cli.studies.claims import EVERY_CASE_RULE
+from cgpfc_cli.studies.papers import SEQUENTIAL, batur_design, published
+from cgpfc_cli.studies.scope import Scope
+
+_DIFFERENCES = (
+    "The protocol. Read literally, the paper makes one split, and cross-validates each classifier "
+    "inside the small test part. The experiment batur-as-published does that. The experiment batur "
+    "draws a new split for each run, and trains the classifiers on its training part.",
+    "What stability is over. On one split, Jaccard measures whether a search repeats itself. Over "
+    "new splits it measures whether the genes survive a change of samples, which is much harder. "
+    "We infer that the paper measured the first.",
+    "Our choices. The paper does not say how LFSAIRS mutates a subset, where BES starts, or which "
+    "5,000 genes its lung data has. docs/batur.md gives our reading and the evidence for it.",
+)
+
+
+def build(numbers: Numbers) -> Document:
+    is_literal = bool(unsound(numbers, numbers.datasets))
+    scope = Scope(numbers, batur_design(literal=is_literal))
+    title = f"Batur and Diri: {'the protocol as published' if is_literal else 'what reproduces'}"
+    return assemble(numbers, title, _blocks(scope), scope.caveat("the full reproduction"))
+
+
+def _blocks(scope: Scope) -> Iterator[Block]:
+    numbers = scope.numbers
+    reference = numbers.config.report.reference or scope.methods.get("lfsairs2")
+    labels, tests = (
+        {name: method_label(name) for name in numbers.methods},
+        against(numbers, reference),
+    )
+    yield Heading("Verdicts")
+    yield from verdicts(scope)
+    yield Paragraph(EVERY_CASE_RULE)
+    yield Heading("Accuracy")
+    yield from _accuracy_tables(numbers, tests, reference)
+    yield from tests_table(numbers, tests, reference)
+    yield Heading("Stability and size")
+    yield from _subset_tables(numbers, reference)
+    yield from stability_figure(numbers, labels, list(numbers.datasets))
+    yield Heading("Published beside ours")
+    yield from accuracy_beside(scope, "batur", "Tables 2-4")
+    yield from _subsets_beside(scope)
+    yield Heading("Why they differ")
+    yield from map(Paragraph, _DIFFERENCES)
+    yield Heading("Overfitting")
+    yield from fitness_figure(numbers, labels)
+    yield Heading("Data")
+    yield table1(scope, "batur")
+
+
+def _accuracy_tables(numbers: Numbers, tests: Tests, reference: str | None) -> Iterator[Table]:
+    kinds = {entry.name: entry.classifier for entry in numbers.config.classifiers}
+    order = classifiers_of(numbers)
+    columns: dict[int, dict[Arm, tuple[str, str]]] = {2: {}, 3: {}, 4: {}}
+    arms = [
+        a for arms in numbers.arms.values() for a in arms if a.feature_set == arms[0].feature_set
+    ]
+    for arm in arms:
+        if numbers.methods[arm.method].method in SEQUENTIAL:
+            columns[4][arm] = method_label(arm.method), classifier_label(arm.classifier)
+    for arm in sorted(arms, key=lambda arm: order.index(arm.classifier)):
+        if arm not in columns[4]:
+            table = 2 if kinds.get(arm.classifier) in ("knn", "svm") else 3
+            columns[table][arm] = classifier_label(arm.classifier), method_label(arm.method)
+    text = note(
+        numbers, "Means over seeds.", marks_note(method_label(reference or ""), tests.values())
+    )
+    for table, titles in columns.items():
+        rows = [
+            [Cell(dataset)]
+            + [
+                mean_cell(numbers.scores(dataset, arm), tests.get((dataset, arm)), spread=False)
+                for arm in titles
+            ]
+            for dataset in numbers.datasets
+        ]
+        groups = " and ".join(dict.fromkeys(group for group, _ in titles.values()))
+        title = f"Table {table}. Accuracy {'of' if table == 4 else 'with'} {groups} (%)"
+        if titles:
+            yield Table(f"table{table}", title, ["Data set", *titles.values()], rows, text)
+
+
+def _subset_tables(numbers: Numbers, reference: str | None) -> Iterator[Table]:
+    chosen = set(numbers.results.stability.method)
+    methods = [method for method in numbers.methods if method in chosen]
+    columns = ["Data set", *map(method_label, methods)]
+    if not methods:
+        return
+    for name, title, measure, meaning in [
+        (
+            "table5",
+            "Table 5. Stability (Jaccard)",
+            "jaccard",
+            "The mean overlap of two runs' subsets.",
+        ),
+        (
+            "nogueira",
+            "Stability (Nogueira)",
+            "nogueira",
+            "Corrected for chance: random subsets get 0.",
+        ),
+    ]:
+        rows = [
+            [
+                Cell(d),
+                *highest_strong(
+                    [Cell(number(numbers.stability(d, m, measure), 2)) for m in methods]
+                ),
+            ]
+            for d in numbers.datasets
+        ]
+        unmarked = "Bold is the highest. All runs together give one figure, so there are no marks."
+        yield Table(name, title, columns, rows, note(numbers, meaning, unmarked))
+    sizes = {(d, m): numbers.fits(d, m, "n_features") for d in numbers.datasets for m in methods}
+    tests = numbers.compare(
+        {
+            (d, m): (d, runs, numbers.fits(d, reference, "n_features"))
+            for (d, m), runs in sizes.items()
+            if m != reference
+        }
+    )
+    rows = [
+        [Cell(d), *(mean_cell(sizes[d, m], tests.get((d, m))) for m in methods)]
+        for d in numbers.datasets
+    ]
+    marks = marks_note(method_label(reference or ""), tests.values(), "larger", "smaller")
+    text = note(numbers, "Mean and standard deviation over seeds.", marks)
+    yield Table("table6", "Table 6. Genes selected", columns, rows, text)
+
+
+def _subsets_beside(scope: Scope) -> Iterator[Table]:
+    numbers, rows = scope.numbers, []
+    for (dataset, method), paper in published("batur-subsets").iterrows():
+        where = scope.datasets.get(dataset, ""), scope.methods.get(method, "")
+        if size := numbers.fits(*where, "n_features"):
+            rows.append(
+                [
+                    Cell(where[0]),
+                    Cell(method_label(where[1])),
+                    *_jaccard_cells(numbers, *where, paper),
+                    *published_cells(paper["size"], size.mean, size.margin),
+                ]
+            )
+    columns = ["Data set", "Method", *grouped(["Jaccard", "Genes"], PUBLISHED_COLUMNS)]
+    text = beside_note(scope, "Jaccard's interval is a jackknife over the seeds' subsets.")
+    if rows:
+        yield Table("published-subsets", "Tables 5 and 6 beside ours", columns, rows, text, 2)
+
+
+def _jaccard_cells(
+    numbers: Numbers, dataset: str, method: str, paper: Mapping[str, float]
+) -> list[Cell]:
+    # The folds of one seed are not independent, so only a holdout has this interval.
+    is_holdout = numbers.protocol(dataset).kind == "holdout"
+    error = numbers.stability(dataset, method, "jaccard_se") if is_holdout else math.nan
+    ours = numbers.stability(dataset, method)
+    return published_cells(paper["jaccard"], ours, margin(error, numbers.seeds(dataset)), 2)
+
+
+STUDY = Study(build)

@@ -1,0 +1,1 @@
+"""Our methods beside the papers' and plain baselines."""

@@ -1,0 +1,1 @@
+"""Tran, Xue and Zhang's experiment, and its ablation."""

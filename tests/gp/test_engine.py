@@ -1,0 +1,251 @@
+"""The compiled search against DEAP's tree evaluation and scikit-learn's logistic regression."""
+
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from deap import gp
+from hypothesis import given
+from hypothesis import strategies as st
+from numba import njit
+from scipy.stats import chisquare
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score
+
+from cgpfc_cli.folds import stratified_folds
+from cgpfc_cli.formula.tree import Call, Constant
+from cgpfc_cli.gp import engine, fitness
+from cgpfc_cli.gp.breeding import cut, tournament
+from cgpfc_cli.gp.chance import stream
+from cgpfc_cli.gp.engine import Search, evolve
+from cgpfc_cli.gp.outputs import output_of
+from cgpfc_cli.gp.trees import to_formula
+
+# Steps have no entry point of their own.
+compiled_output_of = njit(lambda *arguments: output_of(*arguments))
+compiled_tournament = njit(lambda *arguments: tournament(*arguments))
+compiled_cut = njit(lambda *arguments: cut(*arguments))
+
+NAMES = [f"g{i}" for i in range(8)]
+PLAIN_OPERATORS = {
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "div": lambda a, b: np.float32(0) if b == 0 else a / b,
+    "min": lambda a, b: a if a < b else b,
+    "max": lambda a, b: a if a > b else b,
+    "if": lambda a, b, c: b if a > 0 else c,
+}
+
+
+def problem(seed, n_samples=37, kind="continuous"):
+    rng = np.random.default_rng(seed)
+    positive = np.arange(n_samples) % 3 == 0
+    terminals = rng.normal(size=(len(NAMES), n_samples)) + 0.6 * positive
+    if kind == "three-level":
+        terminals = np.clip(terminals.round(), -1, 1)
+    if kind == "huge":
+        terminals[:4] *= 1e30
+    return terminals.astype(np.float32), positive
+
+
+def deap_outputs(formula, terminals):
+    """One sample at a time, through DEAP's own compiler."""
+    primitives = gp.PrimitiveSet("main", len(NAMES))
+    primitives.context["float32"] = np.float32
+    for name, function in PLAIN_OPERATORS.items():
+        primitives.addPrimitive(function, function.__code__.co_argcount, name=f"op_{name}")
+    tree = gp.PrimitiveTree([])
+    for node in formula.nodes():
+        if isinstance(node, Call):
+            tree.append(primitives.mapping[f"op_{node.operator}"])
+        elif isinstance(node, Constant):
+            tree.append(gp.Terminal(f"float32({node.value!r})", True, object))
+        else:
+            tree.append(primitives.mapping[f"ARG{NAMES.index(node.name)}"])
+    function = gp.compile(tree, primitives)
+    with np.errstate(all="ignore"):
+        return np.array([function(*sample) for sample in terminals.T])
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    """Runs a search, and gives every child of every generation as (formula, fitness)."""
+
+    def run(terminals, objective, search, seed=0):
+        generations, breed = [], engine.breed
+
+        def watched(pool, rows, rules, objective, work, parents, children, rate):
+            breed(pool, rows, rules, objective, work, parents, children, rate)
+            formulas = [to_formula(pool, root, NAMES) for root in children.roots]
+            generations.append(list(zip(formulas, children.fitness, strict=True)))
+            run.state = pool, rows, work, children.roots.copy()
+
+        with monkeypatch.context() as patch:
+            patch.setattr(engine, "breed", watched)
+            run.result = evolve(terminals, NAMES, objective, search, np.random.default_rng(seed))
+        return generations
+
+    return run
+
+
+def outputs(formula, terminals):
+    with np.errstate(all="ignore"):
+        values = formula._values(dict(zip(NAMES, terminals, strict=True)))
+    return np.broadcast_to(values, terminals.shape[1]).astype(float)
+
+
+@pytest.mark.parametrize("kind", ["continuous", "three-level", "huge"])
+def test_outputs_equal_deaps_bit_for_bit(watch, monkeypatch, kind):
+    monkeypatch.setattr(engine, "drop_unreachable", lambda *_: None)  # keeps the last roots valid
+    terminals, positive = problem(1, kind=kind)
+    watch(terminals, fitness.sign(positive), Search(120, generations=6, early_stop=False))
+    pool, rows, work, roots = watch.state
+    overflows = 0
+    for root in roots:
+        start = compiled_output_of(pool, root, pool.used[0], rows, work.stack)
+        formula = to_formula(pool, root, NAMES)
+        expected = deap_outputs(formula, terminals)
+        np.testing.assert_array_equal(rows.values[start : start + len(positive)], expected)
+        np.testing.assert_array_equal(outputs(formula, terminals), expected)
+        overflows += not np.isfinite(expected).all()
+    assert (overflows > 0) == (kind == "huge")
+
+
+def plain_logistic_fitness(output, positive, folds):
+    """Also tells whether a held-out sample lies on the boundary, where rounding decides."""
+    if not np.isfinite(output).all():
+        return 0.0, False
+    if np.ptp(output) == 0:
+        return 0.5, False
+    z = ((output - output.mean()) / output.std())[:, None]
+    scores, closest = [], np.inf
+    for test in folds:
+        model = LogisticRegression(C=100, solver="newton-cg", tol=1e-9).fit(
+            z[~test], positive[~test]
+        )
+        scores.append(balanced_accuracy_score(positive[test], model.predict(z[test])))
+        closest = min(closest, np.abs(model.decision_function(z[test])).min())
+    return np.mean(scores), closest < 1e-3
+
+
+@pytest.mark.filterwarnings("ignore:.*[Ll]ine search")
+@pytest.mark.parametrize("kind", ["continuous", "three-level", "huge"])
+def test_logistic_fitness_equals_scikit_learns(watch, kind):
+    terminals, positive = problem(2, kind=kind)
+    folds = stratified_folds(positive.astype(int), 3, None, 0)
+    search = Search(50, generations=12, early_stop=False, constant_rate=0.2)
+    generations = watch(terminals, fitness.logistic(positive, folds, 0.01), search)
+    compared = 0
+    for formula, found in generations[0] + generations[-1]:
+        expected, is_tie = plain_logistic_fitness(outputs(formula, terminals), positive, folds)
+        if not is_tie:
+            assert found == pytest.approx(expected, abs=1e-6), str(formula)
+            compared += 1
+    assert compared > 90
+
+
+@pytest.mark.parametrize("kind", ["continuous", "three-level", "huge"])
+@pytest.mark.parametrize("cache_bytes", [0, engine.CACHE_BYTES])
+def test_sign_fitness_equals_the_plain_one(watch, monkeypatch, kind, cache_bytes):
+    monkeypatch.setattr(engine, "CACHE_BYTES", cache_bytes)
+    terminals, positive = problem(3, kind=kind)
+    search = Search(60, generations=20, early_stop=False)
+    for generation in watch(terminals, fitness.sign(positive), search):
+        for formula, found in generation:
+            output = outputs(formula, terminals)
+            recalls = (output[positive] > 0).mean() + (output[~positive] <= 0).mean()
+            assert found == pytest.approx(recalls / 2 if np.isfinite(output).all() else 0)
+
+
+def test_correlation_fitness_equals_numpys(watch):
+    terminals, _ = problem(4)
+    target, weights = np.random.default_rng(0).random((2, terminals.shape[1]))
+    search = Search(100, generations=3)
+    for generation in watch(terminals, fitness.correlation(target, weights), search):
+        for formula, found in generation:
+            output = outputs(formula, terminals)
+            (own, shared), (_, targets) = np.cov(output, target, aweights=weights)
+            expected = shared**2 / own / targets if np.ptp(output) else 0
+            assert found == pytest.approx(expected, abs=1e-4)
+
+
+@given(
+    seed=st.integers(0, 2**32),
+    n_samples=st.integers(2, 70),
+    size=st.integers(1, 40),
+    max_depth=st.integers(1, 6),
+    max_nodes=st.integers(1, 40),
+    elites=st.integers(0, 3),
+)
+def test_the_result_keeps_its_limits_and_its_fitness(
+    seed, n_samples, size, max_depth, max_nodes, elites
+):
+    terminals, positive = problem(seed, n_samples)
+    search = Search(size, generations=8, max_depth=max_depth, max_nodes=max_nodes, elites=elites)
+    best = evolve(terminals, NAMES, fitness.sign(positive), search, np.random.default_rng(seed))
+    assert best.formula.depth <= max_depth
+    assert best.formula.size <= max_nodes
+    called = outputs(best.formula, terminals) > 0
+    assert best.fitness == pytest.approx(balanced_accuracy_score(positive, called))
+
+
+@pytest.mark.parametrize("elites", [0, 1])
+def test_the_best_is_the_fittest_then_the_smallest_and_all_are_counted(watch, elites):
+    terminals, positive = problem(5)
+    search = Search(40, generations=15, elites=elites, early_stop=False)
+    generations = watch(terminals, fitness.sign(positive), search)
+    everyone = [(score, -formula.size) for children in generations for formula, score in children]
+    best = watch.result
+    assert (best.fitness, -best.formula.size) == max(everyone)
+    assert best.n_evaluations == len(everyone) == 40 + 15 * (40 - elites)
+    assert best.n_nodes_evaluated == -sum(size for _, size in everyone)
+    assert {formula.depth for formula, _ in generations[0]} == {1, 2}
+
+
+def test_mutation_rises_after_the_tenth_generation():
+    rates = [Search(1).mutation_rate_in(generation) for generation in (1, 10, 11, 50)]
+    assert rates == pytest.approx([0.2, 0.2, 0.22, 1.0])
+
+
+def test_tournaments_follow_their_distribution():
+    state, scores = stream(np.random.default_rng(0)), np.arange(5.0)
+    wins = np.bincount([compiled_tournament(state, scores, 3) for _ in range(5000)])
+    assert chisquare(wins, 5000 * np.diff((np.arange(6) / 5) ** 3)).pvalue > 0.001
+
+
+def test_cuts_are_uniform_among_inner_nodes_and_among_leaves(watch, monkeypatch):
+    monkeypatch.setattr(engine, "drop_unreachable", lambda *_: None)
+    terminals, positive = problem(6)
+    watch(terminals, fitness.sign(positive), Search(20, generations=0, initial_depth=3))
+    pool, _, work, roots = watch.state
+    root = roots[pool.nodes["n_nodes"][roots].argmax()]
+    counts, is_inner = {}, {}
+    for _ in range(20_000):
+        node, level = compiled_cut(work.state, pool.nodes, root, 0.9, work.path)
+        place = tuple(work.path[:level, 1])
+        counts[place], is_inner[place] = counts.get(place, 0) + 1, pool.nodes["n_inner"][node] > 0
+    n_inner, n_nodes = pool.nodes["n_inner"][root], pool.nodes["n_nodes"][root]
+    shares = [0.9 / n_inner if is_inner[p] else 0.1 / (n_nodes - n_inner) for p in counts]
+    assert len(counts) == n_nodes
+    assert chisquare(list(counts.values()), 20_000 * np.array(shares)).pvalue > 0.001
+
+
+def test_a_processor_without_wide_vectors_takes_the_same_path():
+    script = """
+import json, cgpfc_cli
+data = cgpfc_cli.load_dataset("srbct")
+model = cgpfc_cli.CGPFC(terminals="all", population_size=200, early_stop=False, random_state=0)
+model.fit(data.X.iloc[:, :40], data.y)
+print(json.dumps([model.formula_, model.n_nodes_evaluated_]))
+"""
+    here, generic = (
+        subprocess.run(
+            [sys.executable, "-c", script], env=os.environ | cpu, capture_output=True, check=True
+        ).stdout
+        for cpu in ({}, {"NUMBA_CPU_NAME": "generic"})
+    )
+    assert json.loads(here) == json.loads(generic)

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.model_selection import LeaveOneOut, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, best_mask
+from tests.methods import reference
+from tests.relevance.reference import problem, problems
+
+shares = st.sampled_from([0.1, 0.5, 0.9])
+
+
+def fitness_of(X, y, n_neighbors):
+    return NeighbourFitness(X, y, np.arange(X.shape[1]), n_neighbors)
+
+
+def plain_misses(X, y, masks, n_neighbors=1):
+    scores = [reference.accuracy(X, y, np.flatnonzero(mask), n_neighbors) for mask in masks]
+    return np.round((1 - np.array(scores)) * len(y))
+
+
+@given(problems(max_features=30), shares, st.sampled_from([1, 1, 2, 5]))
+def test_misses_equal_the_plain_count(case, density, n_neighbors):
+    X, y = case
+    masks = np.random.default_rng(0).random((9, X.shape[1])) < density
+    misses = fitness_of(X, y, n_neighbors).misses(masks)
+    np.testing.assert_array_equal(misses, plain_misses(X, y, masks, n_neighbors))
+
+
+@given(problems(max_features=30), shares, shares, shares)
+def test_a_race_finds_every_fittest_variant(case, density, flip_rate, allowed):
+    X, y = case
+    rng = np.random.default_rng(0)
+    mask, flips = rng.random(X.shape[1]) < density, rng.random((9, X.shape[1])) < flip_rate
+    limit = int(allowed * len(y))
+    expected = plain_misses(X, y, mask ^ flips)
+    fittest, misses = fitness_of(X, y, 1).fittest_variants(mask, flips, limit)
+    assert misses == min(expected.min(), limit)
+    np.testing.assert_array_equal(fittest, np.flatnonzero(expected == misses))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_differences_below_float32_decide(seed):
+    X, y = problem(seed, n_samples=60, n_features=40, signal=0.2, levels=1)
+    X += np.random.default_rng(seed).normal(size=X.shape) * 1e-9
+    # Taking nearly everything out of a large anchor leaves the most rounding behind.
+    masks = np.vstack([np.ones((41, 40), dtype=bool), np.eye(40, dtype=bool)])
+    np.testing.assert_array_equal(fitness_of(X, y, 1).misses(masks), plain_misses(X, y, masks))
+
+
+@pytest.mark.parametrize("n_neighbors", [1, 4])
+def test_accuracy_equals_scikit_learns(n_neighbors):
+    X, y = problem(0, n_classes=3, signal=0.5)
+    knn = KNeighborsClassifier(n_neighbors)
+    expected = cross_val_score(knn, reference.scaled(X), y, cv=LeaveOneOut()).mean()
+    assert fitness_of(X, y, n_neighbors).accuracy(np.ones(12, dtype=bool)) == expected
+
+
+def test_the_lowest_index_wins_a_tie():
+    X, everything = np.array([[0.0], [1.0], [2.0]]), np.array([True])
+    assert fitness_of(X, np.array([0, 0, 1]), 1).accuracy(everything) == 2 / 3
+    assert fitness_of(X, np.array([1, 0, 0]), 1).accuracy(everything) == 1 / 3
+
+
+def test_best_is_fittest_then_smallest_then_earliest():
+    masks = np.array([[1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1]], dtype=bool)
+    assert best_mask(masks, np.array([2, 1, 1, 1])).tolist() == [False, True, False]
