@@ -24,6 +24,7 @@ layout_options = together(
 read_options = together(
     layout_options,
     click.option("--groups", metavar="NAME", help="The column whose samples must share a fold."),
+    click.option("--batch", metavar="NAME", help="The column of batches, if not recognised."),
 )
 
 

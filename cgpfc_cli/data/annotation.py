@@ -60,7 +60,7 @@ class _Rules:
     def __init__(self, table: Table, options: ReadOptions, known: Sequence[str]) -> None:
         self.table, self.options, self.known = table, options, known
         self.is_free_form = table.orientation is None
-        self.roles = [name for name in (options.label, options.groups) if name]
+        self.roles = [name for name in (options.label, options.groups, options.batch) if name]
 
     def columns(self, values: np.ndarray, kinds: np.ndarray) -> list[int]:
         names = self.table.columns.names

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 from cgpfc_cli.data import vocabulary as words
-from cgpfc_cli.data.fields import prefer_known_names
+from cgpfc_cli.data.fields import NO_VALUE, prefer_known_names
 from cgpfc_cli.data.names import is_date, listing, match_names, numbered, repeated, undated
 from cgpfc_cli.data.table import Axis
 
@@ -31,6 +33,19 @@ def name_features(genes: Axis, known: Sequence[str], notes: list[str]) -> list[s
     if covariates := [name for name in names if words.says(name, words.COVARIATE)]:
         notes.append(f"Used as features: {listing(covariates)}. --ignore leaves one out.")
     return names
+
+
+def describe_features(genes: Axis, names: list[str]) -> pd.Series | None:
+    """The symbol and the description that the file gives beside each feature's name."""
+    parts = []
+    for kind in (words.SYMBOL, words.DESCRIPTION):
+        able = [name for name in genes.fields if name != genes.key and words.says(name, kind)]
+        parts += [genes.fields[name] for name in able[:1]]
+    texts = [
+        ": ".join(dict.fromkeys(t for t in told if t != name and t.casefold() not in NO_VALUE))
+        for name, *told in zip(names, *parts, strict=True)
+    ]
+    return pd.Series(texts, names, name="description") if any(texts) else None
 
 
 def _as_known(

@@ -6,7 +6,7 @@ from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.names import match_names
 from cgpfc_cli.data.table import Axis
 
-NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
+NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "---"})
 
 
 def is_serial(values: Sequence[str]) -> bool:

@@ -9,7 +9,7 @@ from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.annotation import separate_annotation
 from cgpfc_cli.data.counts import looks_like_counts
 from cgpfc_cli.data.dataset import Dataset
-from cgpfc_cli.data.features import name_features
+from cgpfc_cli.data.features import describe_features, name_features
 from cgpfc_cli.data.fields import NO_VALUE, holds_classes, id_fields
 from cgpfc_cli.data.labels import (
     advice_on_labels,
@@ -55,6 +55,8 @@ def interpret(
     groups = options.groups and find_field("groups", options.groups, fields)
     if not (groups or known):
         groups = _patient_field(fields, label, options, notes)
+    if options.batch:
+        find_field("batch", options.batch, fields)
     y = _read_field(label, fields, joined, table) if label else None
     in_group = _read_field(groups, fields, joined, table) if groups else None
     notes += joined.notes if {label, groups} & joined.fields.keys() else []
@@ -69,6 +71,14 @@ def interpret(
     used = {label, groups, samples.key, genes.key}
     aside = [field for axis in (samples, genes) for field in axis.fields if field not in used]
     _note_set_aside(aside, numeric, table, options)
+    facts = {
+        field: ["" if value.casefold() in NO_VALUE else value for value in values]
+        for field, values in fields.items()
+        if values != ids and field not in {find_name(name, fields) for name in options.ignore}
+    }
+    facts |= {
+        field: values for field, values in ((groups, in_group), (label, y)) if field and values
+    }
     return Dataset(
         name,
         pd.DataFrame(X, index, features, copy=False),
@@ -80,6 +90,8 @@ def interpret(
         orientation,
         tuple(aside),
         advice,
+        pd.DataFrame(facts, ids, dtype=str)[usable],
+        describe_features(genes, features),
     )
 
 

@@ -23,6 +23,9 @@ class ReadOptions(BaseModel):
         default=None,
         description="The column or field, such as a patient id, whose samples share a fold.",
     )
+    batch: str | None = Field(
+        default=None, description="The column or field that holds the batch, run, plate or site."
+    )
     orientation: Orientation | None = Field(
         default=None, description="What the rows are, where the file does not show it."
     )

@@ -30,7 +30,8 @@ LIKELY_CLASS = _words(
 )
 COVARIATE = _words(
     r"(patient)?age(years|yrs|months|atdiagnosis)? sex gender race ethnicity bmi weight height"
-    r" batch(id|no|number)? plate lane site cent(er|re) cohort study visit date year replicate rep"
+    r" (\w*batch|plate|lane|site|cent(er|re)|mouse|rat|cage|litter)(id|no|number)?"
+    r" cohort study visit date year replicate rep"
     r" (run|injection)order order time(point)? day week dose (tumou?r)?(stage|grade|size|purity)"
     r" smok(er|ing)\w* survival\w* (os|dfs|pfs|rfs)(time|months|days|status|event)? event"
     r" vitalstatus censored fold split lib(rary)?size normfactors sizefactor eweight"
@@ -40,6 +41,11 @@ GENE_ANNOTATION = _words(
     r" stop strand width gccontent (gene)?(description|title|biotype) genetype gweight mz"
     r" retentiontime basemean aveexpr log2?(fc|foldchange) foldchange lfcse logcpm (adj)?pval(ue)?"
     r" padj fdr qvalue \w*detectionpval(ue)?"
+)
+SYMBOL = _words(r"\w*symbols? sym (pg|pr|external)?genes?(names?|shortname)? featurename assay")
+DESCRIPTION = _words(
+    r"\w*descriptions? desc (gene)?title definition (pg)?(protein|compound|metabolite)?names?"
+    r" taxonomy"
 )
 SUMMARY = _words(
     r"(grand|sub|row|column)?totals? sum mean average median stdev nofeature ambiguous toolowaqual"

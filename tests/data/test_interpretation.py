@@ -227,3 +227,26 @@ def test_a_gene_that_is_mostly_undetected_is_not_dropped_as_text(write):
     frame = STUDY.assign(g29=["ND"] * 9 + [1.5] * 3, label=CLASSES)
     with pytest.raises(InputError, match="column 'g29': 'ND'"):
         load_dataset(write(frame.to_csv()))
+
+
+def test_fields_hold_what_the_file_and_its_sheet_say_of_each_sample(write):
+    frame = STUDY.copy()
+    for name in ("mouse", "batch", "plate", "run", "site", "scanner", "age"):
+        frame.insert(15, name, [1, 2, 3] * 4)
+    sheet = STUDY[[]].assign(label=["", *CLASSES[1:]], ward=["NA", "a"] * 6)[::-1]
+    sheet = write(sheet.to_csv(), "sheet.csv")
+    data = load_dataset(write(frame.to_csv()), labels=sheet, batch="scanner", ignore="age")
+    assert data.X.equals(STUDY[1:])
+    assert data.fields.index.equals(data.X.index)
+    numbers = dict.fromkeys(["mouse", "batch", "plate", "run", "site", "scanner"], "3")
+    assert data.fields.loc["p2"].to_dict().items() >= {**numbers, "label": "x", "ward": ""}.items()
+    assert "age" not in data.fields
+
+
+def test_descriptions_are_the_symbol_and_the_title(write):
+    table = "probe,Gene Symbol,Gene Title,S1,S2\n1_at,MYC,an oncogene,1,2\n2_at,---,,3,4\n"
+    assert load_dataset(write(table)).descriptions.to_dict() == {
+        "1_at": "MYC: an oncogene",
+        "2_at": "",
+    }
+    assert load_dataset(write(SAMPLES.to_csv())).descriptions is None
