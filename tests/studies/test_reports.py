@@ -160,29 +160,6 @@ def test_ablation_recovers_planted_effects_by_settings_not_names(tmp_path):
     assert outcomes == ["yes", "no", "yes"]
 
 
-def test_beyond_says_where_a_baseline_wins(tmp_path):
-    def accuracy(dataset, method, classifier):
-        if (dataset, method.name) == ("cns", "forest"):
-            return 95
-        return {"formula": 91, "l2": 93, "f-filter": 85}.get(method.name, 80)
-
-    report = report_of(made_up("beyond", tmp_path, accuracy))
-    assert not blocks(report, Notice)
-    labels = [
-        verdict(report, w).label for w in ("90%", "92%", "L1", "0.70", "an SVM", "standardised")
-    ]
-    assert labels == ["Met", "Missed", "Met", "Met", "Missed", "Met"]
-    evidence = verdict(report, "baseline on Tran").evidence
-    assert "loses to L2 logistic (93.0%" in evidence
-    assert "cns (Random forest" in evidence
-    assert {row[0].text for row in table(report, "summary").rows} == {
-        "all (8)",
-        "design (4)",
-        "unseen (4)",
-    }
-    assert "same patients" in markdown(report)
-
-
 ODD = {
     "name": "odd",
     "seeds": 2,

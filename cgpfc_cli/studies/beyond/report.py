@@ -1,6 +1,7 @@
 """FormulaClassifier and StableSelector beside both papers' methods and plain baselines."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from cgpfc_cli.report.document import (
     Block,
@@ -8,203 +9,172 @@ from cgpfc_cli.report.document import (
     Document,
     Figure,
     Heading,
-    Paragraph,
     Table,
+    Verdict,
+    counted,
+    listed,
     number,
 )
-from cgpfc_cli.report.figures import Series, dot_chart, line_chart, scatter_chart
+from cgpfc_cli.report.figures import Series, line_chart, scatter_chart
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.sections.cells import mean_cell, strong_down
 from cgpfc_cli.report.sections.common import assemble, datasets_table, example_formulas
 from cgpfc_cli.report.sections.labels import method_label
 from cgpfc_cli.report.sections.notes import marks_note, note
 from cgpfc_cli.report.sections.scores import MEASURES
+from cgpfc_cli.report.statistics import Comparison
 from cgpfc_cli.report.study import Study
-from cgpfc_cli.studies.beyond.suites import Suite, suites
-from cgpfc_cli.studies.beyond.targets import verdicts
+from cgpfc_cli.studies.beyond.means import Means
 
-_SAME_PATIENTS = {"prostate6033": "prostate"}
+_STABILITIES = {"jaccard": "Jaccard"}
+_RUNNERS_UP = 3
+
+
+class _Part(NamedTuple):
+    """The data sets under one kind of protocol."""
+
+    heading: str
+    prefix: str  # of its files
+    reference: str  # the config's name for the method that marks compare with
+
+
+_VALIDATED = _Part("Cross-validation", "", "formula")
+_HELD_OUT = _Part("Held-out splits", "holdout-", "stable")
+_STANDARDISED = _Part("Standardised per gene", "standardised-", "stable")
 
 
 def build(numbers: Numbers) -> Document:
-    validated, held_out, scaled = parts = suites(numbers)
-    is_whole = not any(suite.scope.gaps() for suite in parts)
-    caveat = "" if is_whole else "This is not the full comparison. Each verdict says what it lacks."
-    return assemble(numbers, "Beyond both papers", _blocks(validated, held_out, scaled), caveat)
+    members: dict[_Part, list[str]] = {}
+    for name, entry in numbers.datasets.items():
+        part = _HELD_OUT if numbers.protocol(name).kind == "holdout" else _VALIDATED
+        members.setdefault(_STANDARDISED if entry.standardise else part, []).append(name)
+    parts = {part: Means(numbers, names) for part, names in members.items()}
+    return assemble(numbers, "Beyond both papers", _blocks(numbers, parts))
 
 
-def _blocks(validated: Suite, held_out: Suite, scaled: Suite) -> Iterator[Block]:
-    numbers, formula = validated.numbers, validated.scope.methods.get("formula", "")
-    reference = numbers.config.report.reference or formula
-    selector = held_out.scope.methods.get("stable", "")
-    yield Heading("Verdicts")
-    yield from verdicts(validated, held_out, scaled)
-    yield from _shared_patients(numbers)
-    yield Heading("Small and accurate")
-    yield from _summary(validated, reference, "summary", "Means under cross-validation")
-    yield from _by_dataset(validated, reference, "")
-    yield Heading("Size against accuracy")
-    yield from _trade_off(validated)
+def _blocks(numbers: Numbers, parts: dict[_Part, Means]) -> Iterator[Block]:
+    yield Heading("Findings")
+    for part, means in parts.items():
+        yield from _findings(part, means)
+    for part, means in parts.items():
+        yield Heading(part.heading)
+        if means.methods:
+            yield _summary(part, means)
+        yield from _size_figure(means) if part == _VALIDATED else _stability_figure(part, means)
+        singles = {name: [name] for name in means.datasets}
+        yield _table(part, means, singles, "by-dataset", "by data set")
     yield Heading("A model")
-    yield from example_formulas(numbers, formula)
-    yield Heading("A gene list that repeats")
-    yield from _summary(held_out, selector, "holdout-summary", "Means over held-out splits")
-    yield from _stability_figure(held_out)
-    yield from _by_dataset(held_out, selector, "holdout-")
-    yield Heading("Standardised per gene")
-    title = "Means with every gene standardised, so that variance gives no hint"
-    yield from _summary(scaled, selector, "standardised-summary", title)
-    yield from _overlap_figure(scaled)
-    yield from _by_dataset(scaled, selector, "standardised-")
+    yield from example_formulas(numbers, "formula")
     yield Heading("Data")
     yield datasets_table(numbers, "datasets", "Data sets")
 
 
-def _shared_patients(numbers: Numbers) -> Iterator[Paragraph]:
-    sources = {entry.source for entry in numbers.datasets.values() if entry.panel}
-    for source, twin in _SAME_PATIENTS.items():
-        if source in sources:
-            yield Paragraph(
-                f"{source} has the same patients as the design set {twin}, so it is not wholly "
-                "unseen. The tables by data set let you leave it out."
+def _findings(part: _Part, means: Means) -> Iterator[Verdict]:
+    def accuracy(method: str) -> str:
+        genes = counted(round(means.genes(method)), "gene")
+        return f"{means.label(method)} ({means.score(method).mean:.1f}% on {genes})"
+
+    def stability(method: str) -> str:
+        return f"{method_label(method)} ({means.stability(method):.2f})"
+
+    def ranking(
+        kind: str, best: str, ranked: list[str], described: Callable[[str], str]
+    ) -> Verdict:
+        leader, *others = map(described, ranked[: 1 + _RUNNERS_UP])
+        evidence = f"Next: {listed(others)}."
+        if part.reference in ranked[1 + _RUNNERS_UP :]:
+            evidence += (
+                f" In place {ranked.index(part.reference) + 1}: {described(part.reference)}."
             )
+        return Verdict(f"{part.heading}: {leader} {best}.", "note", evidence, kind)
+
+    if len(ranked := sorted(means.methods, key=lambda m: -means.score(m).mean)) > 1:
+        yield ranking("Accuracy", "is the most accurate on average", ranked, accuracy)
+    selecting = [method for method in means.methods if means.stability(method) >= 0]
+    if part != _VALIDATED and len(selecting) > 1:
+        ranked = sorted(selecting, key=lambda method: -means.stability(method))
+        yield ranking("Stability", "has the highest Jaccard", ranked, stability)
 
 
-def _summary(suite: Suite, reference: str, name: str, title: str) -> Iterator[Table]:
-    panels = suite.panels()
-    parts = {"all": suite, **panels} if len(panels) != 1 else {next(iter(panels)): suite}
+def _summary(part: _Part, means: Means) -> Table:
+    suites: dict[str, list[str]] = {}
+    for name in means.datasets:
+        suites.setdefault(means.numbers.datasets[name].panel or "other", []).append(name)
+    suites = {"all": means.datasets} | (suites if len(suites) > 1 else {})
+    blocks = {f"{suite} ({len(names)})": names for suite, names in suites.items()}
+    return _table(part, means, blocks, "summary", "means over the data sets")
+
+
+def _table(part: _Part, means: Means, blocks: dict[str, list[str]], name: str, title: str) -> Table:
+    """For each block of data sets, one row for each method."""
     rows = []
-    for panel, part in parts.items():
-        tests, block = {m: part.against(reference, m) for m in MEASURES}, []
-        for method in (method for method in part.methods if part.score(method)):
-            block.append(
-                [
-                    Cell(f"{panel} ({len(part.datasets)})"),
-                    Cell(part.label(method)),
-                    *(
-                        mean_cell(
-                            part.score(method, m), tests[m].get(method), spread=m == "accuracy"
-                        )
-                        for m in MEASURES
-                    ),
-                    Cell(number(part.genes(method))),
-                    Cell(number(part.most(method, "n_nodes"), 0)),
-                    *(Cell(number(part.stability(method, m), 2)) for m in ("jaccard", "nogueira")),
-                ]
-            )
-        rows += strong_down(block, (2, 3, 4, 7, 8))
-    text = note(
-        suite.numbers,
-        "Scores are in percent, averaged over the data sets, with accuracy's standard deviation "
-        "over seeds. Largest formula: the most nodes in any run. Bold is the highest.",
-        marks_note(suite.label(reference), suite.against(reference).values()),
-        datasets=suite.datasets,
-    )
-    columns = [
-        "Data sets",
-        "Method",
-        *MEASURES.values(),
-        "Genes",
-        "Largest formula",
-        "Jaccard",
-        "Nogueira",
-    ]
-    if rows:
-        yield Table(name, title, columns, rows, text, 2)
-
-
-def _by_dataset(suite: Suite, reference: str, prefix: str) -> Iterator[Table]:
-    numbers, singles = suite.numbers, {name: suite.only([name]) for name in suite.datasets}
-    columns = ["Method", *((numbers.datasets[name].panel or "", name) for name in singles)]
-
-    def table(name: str, title: str, cells: dict[tuple[str, str], Cell], remark: str = "") -> Table:
-        rows = [
-            [Cell(suite.label(method)), *(cells[method, dataset] for dataset in singles)]
-            for method in suite.methods
-            if any(cells[method, dataset].text for dataset in singles)
+    comparisons: list[Comparison] = []
+    for label, datasets in blocks.items():
+        some = Means(means.numbers, datasets)
+        tests = {measure: some.against(part.reference, measure) for measure in MEASURES}
+        comparisons = list(tests["accuracy"].values()) or comparisons
+        block = [
+            [
+                Cell(label),
+                Cell(some.label(method)),
+                *(mean_cell(some.score(method, m), tests[m].get(method)) for m in MEASURES),
+                Cell(number(some.genes(method))),
+                *(Cell(number(some.stability(method, m), 2)) for m in _STABILITIES),
+            ]
+            for method in some.methods
         ]
-        rows = rows if name == "genes" else strong_down(rows, range(1, len(columns)))
-        is_open = name == ("jaccard" if prefix else "accuracy")
-        text = note(numbers, remark, datasets=singles)
-        return Table(
-            prefix + name, f"{title}, by data set", columns, rows, text, folded=not is_open
-        )
-
-    places = [(method, dataset) for method in suite.methods for dataset in singles]
-    tables = []
-    for measure, title in MEASURES.items():
-        runs = {(m, d): singles[d].score(m, measure) for m, d in places}
-        tests = numbers.compare(
-            {
-                (m, d): (d, runs[m, d], singles[d].score(reference, measure))
-                for m, d in places
-                if m != reference
-            }
-        )
-        cells = {place: mean_cell(runs[place], tests.get(place), spread=False) for place in places}
-        marks = marks_note(suite.label(reference), tests.values())
-        tables.append(table(measure.replace("_", "-"), f"{title} (%)", cells, marks))
-    genes = {(m, d): Cell(number(singles[d].genes(m))) for m, d in places}
-    overlaps = {(m, d): Cell(number(singles[d].stability(m), 2)) for m, d in places}
-    tables += [table("genes", "Genes used", genes), table("jaccard", "Jaccard", overlaps)]
-    yield from sorted((one for one in tables if one.rows), key=lambda one: one.folded)
+        rows += strong_down(block, range(2, 2 + len(MEASURES)))
+    text = note(
+        means.numbers,
+        "Scores are in percent, with their standard deviation over seeds. Bold is the highest.",
+        marks_note(means.label(part.reference), comparisons),
+        datasets=means.datasets,
+    )
+    columns = ["Data", "Method", *MEASURES.values(), "Genes", *_STABILITIES.values()]
+    title = f"{part.heading}, {title}"
+    return Table(part.prefix + name, title, columns, rows, text, 2, folded=name != "summary")
 
 
-def _trade_off(suite: Suite) -> Iterator[Figure]:
+def _size_figure(means: Means) -> Iterator[Figure]:
     """One line for all entries of a method, such as FormulaClassifier at several sizes."""
     families: dict[str, list[str]] = {}
-    for method in sorted(suite.methods, key=suite.genes):
-        if suite.score(method):
-            families.setdefault(suite.numbers.methods[method].method, []).append(method)
+    for method in sorted(means.methods, key=means.genes):
+        families.setdefault(means.numbers.methods[method].method, []).append(method)
     series = [
         Series(
-            method_label(kind) if len(methods) > 1 else suite.label(methods[0]),
-            [suite.score(method).mean for method in methods],
-            [max(suite.genes(method), 1) for method in methods],
-            [suite.score(method).margin for method in methods],
+            method_label(kind) if len(methods) > 1 else means.label(methods[0]),
+            [means.score(method).mean for method in methods],
+            [max(means.genes(method), 1) for method in methods],
+            [means.score(method).margin for method in methods],
         )
         for kind, methods in sorted(families.items(), key=lambda family: -len(family[1]))
     ]
     if series:
         caption = note(
-            suite.numbers,
+            means.numbers,
             "Accuracy against the number of genes. Means over the data sets, with 95% intervals "
             "over seeds. The top left is best.",
-            datasets=suite.datasets,
+            datasets=means.datasets,
         )
-        yield Figure(
-            "size-accuracy", caption, line_chart(series, "Genes used", "Accuracy (%)", True)
-        )
+        svg = line_chart(series, "Genes used", "Accuracy (%)", True)
+        yield Figure("size-accuracy", caption, svg)
 
 
-def _stability_figure(suite: Suite) -> Iterator[Figure]:
+def _stability_figure(part: _Part, means: Means) -> Iterator[Figure]:
     series = [
-        Series(suite.label(m), [runs.mean], [suite.stability(m)], [runs.margin])
-        for m in suite.methods
-        if (runs := suite.score(m)) and suite.stability(m) >= 0
+        Series(means.label(m), [means.score(m).mean], [means.stability(m)], [means.score(m).margin])
+        for m in means.methods
+        if means.stability(m) >= 0
     ]
     if series:
         caption = note(
-            suite.numbers,
+            means.numbers,
             "Accuracy against stability. Means over the data sets, with 95% intervals over seeds. "
             "The top right is best.",
-            datasets=suite.datasets,
+            datasets=means.datasets,
         )
         svg = scatter_chart(series, "Overlap of the chosen genes (Jaccard)", "Accuracy (%)")
-        yield Figure("accuracy-stability", caption, svg)
-
-
-def _overlap_figure(suite: Suite) -> Iterator[Figure]:
-    series = [
-        Series(method_label(method), [suite.numbers.stability(d, method) for d in suite.datasets])
-        for method in suite.methods
-        if suite.stability(method) >= 0
-    ]
-    if series:
-        caption = note(
-            suite.numbers, "Stability with every gene standardised.", datasets=suite.datasets
-        )
-        yield Figure("standardised", caption, dot_chart(suite.datasets, {"": series}, "Jaccard"))
+        yield Figure(f"{part.prefix}accuracy-stability", caption, svg)
 
 
 STUDY = Study(build)
