@@ -8,6 +8,8 @@ from scipy import stats
 
 ALPHA = 0.05
 FEWEST_SEEDS = 6  # with five pairs the smallest two-sided Wilcoxon p is 1/16
+NOISE = 2.5e-4  # percentages are stored to four decimals, which can part equal differences
+_MOST_EXACT = 200  # pairs; the exact test takes cubic time
 
 
 class Runs:
@@ -54,14 +56,34 @@ def margin(standard_error: float, n: int) -> float:
 
 
 def wilcoxon_p(differences: np.ndarray) -> float:
-    """The two-sided signed-rank test. NaN if there are too few pairs ever to reach ALPHA."""
+    """The two-sided signed-rank test, without the zeros and with mean ranks for ties.
+
+    NaN if there are too few pairs ever to reach ALPHA.
+    """
     if len(differences) < FEWEST_SEEDS:
         return np.nan
-    nonzero = _denoised(differences)[_denoised(differences) != 0]
-    if not len(nonzero):
-        return 1.0
-    # Up to 13 values with ties, "auto" would enumerate every permutation.
-    return float(stats.wilcoxon(nonzero, method="exact" if len(nonzero) <= 13 else "auto").pvalue)
+    nonzero = differences[np.abs(differences) > NOISE]
+    ranks = tied_ranks(np.abs(nonzero))
+    smaller = min(ranks[nonzero > 0].sum(), ranks[nonzero < 0].sum())
+    if len(ranks) > _MOST_EXACT:
+        return float(2 * stats.norm.cdf(smaller, ranks.sum() / 2, np.linalg.norm(ranks) / 2))
+    # SciPy's exact method ignores ties. Each rank joins the sum with chance 1/2; doubled, a mean
+    # rank is whole, and chances[s] is that of a doubled sum s.
+    chances = np.zeros(int(2 * smaller) + 1)
+    chances[0] = 1
+    for step in (2 * ranks).astype(int):
+        chances[step:] += chances[:-step]
+        chances /= 2
+    return min(float(2 * chances.sum()), 1.0)
+
+
+def tied_ranks(values: np.ndarray) -> np.ndarray:
+    """From 1 for the lowest. Values within NOISE of each other share their mean rank."""
+    order = np.argsort(values)
+    levels = np.cumsum(np.diff(values[order], prepend=-np.inf) > NOISE)
+    ranks = np.empty(len(values))
+    ranks[order] = (levels.searchsorted(levels) + 1 + levels.searchsorted(levels, "right")) / 2
+    return ranks
 
 
 def corrected_p(differences: np.ndarray, test_to_train: float) -> float:
@@ -69,12 +91,12 @@ def corrected_p(differences: np.ndarray, test_to_train: float) -> float:
 
     Training sets overlap, so the mean's variance is (1/n + n_test/n_train) s², not s²/n.
     """
-    values = _denoised(differences).ravel()
+    values = differences.ravel()
     if len(values) < 2:
         return np.nan
     variance = (1 / len(values) + test_to_train) * values.var(ddof=1)
-    if not np.ptp(values):
-        return np.nan if values[0] else 1.0  # the same difference every time has no t
+    if np.ptp(values) <= NOISE:  # the same difference every time has no t
+        return np.nan if abs(values[0]) > NOISE else 1.0
     return float(2 * stats.t.sf(abs(values.mean()) / np.sqrt(variance), len(values) - 1))
 
 
@@ -122,8 +144,3 @@ def compare(runs: Runs, reference: Runs, test_to_train: float, fixed_split: bool
         wilcoxon_p(differences.mean(axis=1)),
         corrected_p(by_split, test_to_train),
     )
-
-
-def _denoised(differences: np.ndarray) -> np.ndarray:
-    """Scores are stored to six digits. Their rounding errors must not count as differences."""
-    return np.round(differences, 3)

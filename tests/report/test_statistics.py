@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -31,8 +33,29 @@ def test_pooling_weighs_data_sets_equally_whatever_their_folds():
 
 def test_wilcoxon_is_scipys():
     differences = (rng.permutation(30) - 9.25) / 4
-    assert wilcoxon_p(differences) == stats.wilcoxon(differences).pvalue
+    assert wilcoxon_p(differences) == pytest.approx(stats.wilcoxon(differences).pvalue)
     assert wilcoxon_p(np.ones(6)) == 2 / 64
+
+
+def test_wilcoxon_allows_for_ties_and_zeros():
+    assert wilcoxon_p(np.array([1, -1, 3, 0, 1, 4, 3, 4])) == 0.0625
+
+
+@given(st.lists(st.integers(-4, 4), min_size=6, max_size=10))
+def test_wilcoxon_counts_every_choice_of_signs(steps):
+    nonzero = np.array([step for step in steps if step])
+    ranks = stats.rankdata(abs(nonzero))
+    sums = np.array([np.dot(signs, ranks) for signs in product([-1, 1], repeat=len(ranks))])
+    enumerated = np.mean(abs(sums) >= abs(np.sign(nonzero) @ ranks))
+    # 1.5625 is one sample of 64, and its stored neighbours round to either side.
+    stored = np.multiply(steps, 1.5625) + np.resize([1e-4, -1e-4, 0], len(steps))
+    assert wilcoxon_p(np.array(steps)) == wilcoxon_p(stored) == enumerated
+
+
+def test_wilcoxon_of_many_seeds_is_the_normal_approximation():
+    differences = np.random.default_rng(1).integers(-9, 11, 500)
+    expected = stats.wilcoxon(differences, method="asymptotic").pvalue
+    assert wilcoxon_p(differences) == pytest.approx(expected)
 
 
 def test_wilcoxon_ignores_rounding_errors_and_declines_five_seeds():
