@@ -14,7 +14,7 @@ def final_model(data: Dataset, cohort: Cohort, settings: dict[str, Any]) -> Save
     X = pd.DataFrame(cohort.X, data.X.index, data.X.columns, copy=False)
     model = FormulaClassifier(**settings, random_state=0).fit(X, data.y, cohort.groups).model_
     counts = data.X.to_numpy() if cohort.is_log_cpm else None
-    return SavedModel.of(model, cohort.X, cohort.features, counts)
+    return SavedModel.of(model, cohort.X, cohort.features, counts, cohort.y)
 
 
 def model_files(saved: SavedModel) -> dict[str, str]:

@@ -8,7 +8,9 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from scipy.stats import rankdata
 
+from cgpfc_cli.analysis.fingerprints import Fingerprints
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.files import check_format
 from cgpfc_cli.methods.formula_classifier.model import FormulaModel
@@ -32,6 +34,16 @@ def construct(samples):
 '''
 
 
+def class_aucs(values: np.ndarray, y: np.ndarray, n_classes: int) -> list[float]:
+    """For each class, how often its values are above the others'; NaN if unknown."""
+    present = ~np.isnan(values)
+    ranks, y = rankdata(values[present]), y[present]
+    sizes = np.bincount(y, minlength=n_classes)
+    wins = np.bincount(y, ranks, n_classes) - sizes * (sizes + 1) / 2
+    with np.errstate(invalid="ignore"):
+        return (wins / (sizes * (len(y) - sizes))).round(3).tolist()
+
+
 class Preprocessing(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -40,6 +52,8 @@ class Preprocessing(BaseModel):
     ranges: dict[str, tuple[float, float]]
     # Every training feature in order, with its share of the reads if the values are counts.
     training_features: dict[str, Annotated[float, Field(ge=0, le=1)] | None]
+    fingerprints: Fingerprints | None = None
+    effects: dict[str, list[float]] | None = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +63,12 @@ class SavedModel:
 
     @classmethod
     def of(
-        cls, model: FormulaModel, X: np.ndarray, features: list[str], counts: np.ndarray | None
+        cls,
+        model: FormulaModel,
+        X: np.ndarray,
+        features: list[str],
+        counts: np.ndarray | None,
+        y: np.ndarray,
     ) -> Self:
         """`X` is what the model was fitted on; `counts` is the same before log-CPM, if any."""
         column = {name: at for at, name in enumerate(features)}
@@ -62,6 +81,11 @@ class SavedModel:
             normalise="none" if counts is None else "log-cpm",
             ranges={name: (np.nanmin(values), np.nanmax(values)) for name, values in used.items()},
             training_features=dict(zip(features, shares, strict=True)),
+            fingerprints=Fingerprints.of(X if counts is None else counts),
+            effects={
+                name: np.nan_to_num(class_aucs(values, y, len(model.classes)), nan=0.5).tolist()
+                for name, values in used.items()
+            },
         )
         return cls(model, preprocessing)
 

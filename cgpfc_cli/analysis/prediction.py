@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from cgpfc_cli.analysis.model_file import SavedModel
+from cgpfc_cli.analysis.model_file import SavedModel, class_aucs
+from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.data.loading import load_samples
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.preprocessing.library_size import log_cpm
@@ -20,25 +21,77 @@ FEWEST_CELLS_JUDGED = 10
 logger = logging.getLogger(__name__)
 
 
-def predict_file(model_path: Path, file: str, options: dict[str, Any], force: bool) -> pd.DataFrame:
-    """Each sample's most probable class, and the probability of each class."""
-    saved = SavedModel.load(model_path)
+class Predictions(NamedTuple):
+    """`table` has a row for each sample: `sample`, `prediction`, `p_<class>`... and `reason`.
+
+    A sample that cannot be judged has NaN in all but `sample` and `reason`; the others' reason
+    is empty. `notes` are sentences on the file as a whole, such as what lacking genes cost.
+    """
+
+    table: pd.DataFrame
+    notes: list[str]
+
+
+def read_samples(saved: SavedModel, file: str, options: dict[str, Any]) -> Dataset:
+    """New samples, with their genes spelt as the model's. `options` are `load_dataset`'s."""
+    return load_samples(file, list(saved.preprocessing.training_features), **options)
+
+
+def apply_model(
+    saved: SavedModel, data: Dataset, adapt: bool = False, force: bool = False
+) -> Predictions:
+    """Judge each sample of `data`. Raises `InputError` if the model cannot apply to its genes."""
     model = saved.model
-    data = load_samples(file, list(saved.preprocessing.training_features), **options)
-    for note in data.notes:
-        logger.info("%s: %s", data.name, note)
-    try:
-        X = _model_input(saved, data.X, force)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+    X = _model_input(saved, data.X, force)
+    notes = ["This model cannot adapt."] if adapt else []
     if incomplete := data.X.index[np.isnan(X).any(axis=1)].tolist():
-        logger.info("Training medians stand in for missing values of %s.", _listed(incomplete))
+        notes.append(f"Training medians stand in for missing values of {_listed(incomplete)}.")
     probabilities = model.predict_proba(X)
     table = pd.DataFrame(probabilities, columns=[f"p_{name}" for name in model.classes])
     table.insert(0, "prediction", [model.classes[best] for best in probabilities.argmax(axis=1)])
-    if model.features:
-        table.loc[np.isnan(X).all(axis=1)] = np.nan  # nothing to go by
+    blank = np.isnan(X).all(axis=1) & bool(model.features)
+    table.loc[blank] = np.nan
     table.insert(0, "sample", data.X.index)
+    table["reason"] = np.where(blank, "None of the model's genes has a value.", "")
+    return Predictions(table, notes)
+
+
+def in_training(saved: SavedModel, data: Dataset) -> np.ndarray | None:
+    """A mask of the samples that the model was trained on; None if the model cannot tell."""
+    if saved.preprocessing.fingerprints is None:
+        return None
+    X = data.X.reindex(columns=list(saved.preprocessing.training_features)).to_numpy()
+    return saved.preprocessing.fingerprints.recognise(X)
+
+
+def gene_effects(saved: SavedModel, data: Dataset, positive: str) -> pd.DataFrame:
+    """For each gene of the panel, its AUC for class `positive`: in `training`, and `here`.
+
+    Above 0.5, the gene is higher in that class. NaN where `data` lacks the gene, or the model
+    holds no effects. `data.y` must spell the classes as the model does.
+    """
+    assert data.y is not None
+    genes, effects = saved.model.features, saved.preprocessing.effects
+    values = data.X.reindex(columns=genes).to_numpy()
+    y, code = (data.y == positive).to_numpy(int), saved.model.classes.index(positive)
+    columns = {
+        "training": [effects[gene][code] if effects else np.nan for gene in genes],
+        "here": [class_aucs(column, y, 2)[1] for column in values.T],
+    }
+    return pd.DataFrame(columns, pd.Index(genes, name="gene"))
+
+
+def predict_file(model_path: Path, file: str, options: dict[str, Any], force: bool) -> pd.DataFrame:
+    saved = SavedModel.load(model_path)
+    data = read_samples(saved, file, options)
+    for note in data.notes:
+        logger.info("%s: %s", data.name, note)
+    try:
+        table, notes = apply_model(saved, data, force=force)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    for note in notes:
+        logger.info("%s", note)
     return table
 
 

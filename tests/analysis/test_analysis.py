@@ -124,7 +124,7 @@ def test_predict_names_what_it_lacks_and_refuses_another_scale(awkward, tmp_path
 def test_the_exported_module_predicts_the_same(case, request, tmp_path):
     out, X, *_ = request.getfixturevalue(case)
     exported = runpy.run_path(out / "model.py")["predict_proba"](X)
-    np.testing.assert_allclose(exported, predict(out, X, tmp_path).iloc[:, 1:], rtol=1e-4)
+    np.testing.assert_allclose(exported, predict(out, X, tmp_path).filter(like="p_"), rtol=1e-4)
 
 
 def test_counts_become_log_cpm_in_training_and_prediction(counts, tmp_path):

@@ -29,9 +29,12 @@ def test_format_1_predicts_what_a_calculator_does(tmp_path):
     (tmp_path / "model.json").write_text(FORMAT_1)
     (tmp_path / "new.csv").write_text("id,HLA-DRB1,TP53,MYC\na,3,6.5,1.5\nb,,4.5,2.5\nc,,,0.5\n")
     lines = invoke("predict", tmp_path / "model.json", tmp_path / "new.csv").stdout.splitlines()
-    a, b = (float(line.split(",")[-1]) for line in lines[1:3])
+    a, b = (float(line.split(",")[3]) for line in lines[1:3])
     assert math.log(a / (1 - a)) == pytest.approx(
         0.5 + 2 * (math.tanh(0.75) - math.tanh(0.5)), 1e-4
     )
     assert math.log(b / (1 - b)) == pytest.approx(0.5 + 2 * math.tanh(-0.25), abs=1e-5)
-    assert (lines[0], lines[3]) == ("sample,prediction,p_normal,p_tumour", "c,,,")
+    assert (lines[0], lines[3]) == (
+        "sample,prediction,p_normal,p_tumour,reason",
+        "c,,,,None of the model's genes has a value.",
+    )
