@@ -17,7 +17,7 @@ from cgpfc_cli.formula.syntax import parse_formula
 from cgpfc_cli.methods.clustering import RedundancyClustering, silhouettes
 from cgpfc_cli.methods.constructors import combined_features
 from cgpfc_cli.methods.scoring.classifiers import CLASSIFIERS
-from cgpfc_cli.methods.subset_search.gene_sets import correlation_groups
+from cgpfc_cli.methods.subset_search.gene_sets import bootstrap_gene_sets
 
 Record = dict[str, Any]
 
@@ -44,7 +44,7 @@ def cluster(parts: Parts, _: None, *, threshold: float) -> Record:
 def group(parts: Parts, _: None, *, n_groups: int) -> Record:
     rng = np.random.default_rng(parts.random_state(parts.split.seed))
     codes = np.unique(parts.y_train, return_inverse=True)[1]
-    groups = correlation_groups(parts.train, codes, n_groups, rng)
+    groups = bootstrap_gene_sets(parts.train, codes, n_groups, rng)
     return {"fit_arguments": {"feature_groups": [columns.tolist() for columns in groups]}}
 
 

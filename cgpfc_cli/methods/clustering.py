@@ -1,6 +1,6 @@
 """Tran, Xue and Zhang's redundancy-based feature clustering, and its silhouette."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -8,15 +8,16 @@ from cgpfc_cli.compiled import kernel
 from cgpfc_cli.methods.base import Selector
 from cgpfc_cli.parameters import Count, Share
 from cgpfc_cli.preprocessing.imputation import impute
+from cgpfc_cli.preprocessing.scaling import Scaling
 from cgpfc_cli.relevance.anova import f_scores, top_by_f
 from cgpfc_cli.relevance.uncertainty import relevant_features
 
 SEEDING_BLOCK = 128  # features compared with the seeds in one matrix product
-SILHOUETTE_CELLS = 2**22  # the most correlations held at once
+MOST_CORRELATIONS = 2**22  # held at once
 
 
 class RedundancyClustering(Selector):
-    """Group relevant features that repeat each other, and keep the best of each group.
+    """Cluster relevant features that repeat each other, and keep the best of each cluster.
 
     In column order, the first free feature seeds a cluster and takes every free feature that
     correlates with it. Relevance is symmetrical uncertainty (SU) with the class, after MDL
@@ -30,6 +31,8 @@ class RedundancyClustering(Selector):
         A feature is relevant if its SU exceeds this.
     n_fallback : int, default=10
         If no feature is relevant, this many with the highest ANOVA F are clustered instead.
+    values : {"continuous", "three-level"}, default="continuous"
+        What is clustered. The paper's text says three-level, but its Table 4 needs continuous.
 
     Attributes
     ----------
@@ -43,15 +46,23 @@ class RedundancyClustering(Selector):
     """
 
     def __init__(
-        self, threshold: Share = 0.9, *, min_relevance: Share = 0.0, n_fallback: Count = 10
+        self,
+        threshold: Share = 0.9,
+        *,
+        min_relevance: Share = 0.0,
+        n_fallback: Count = 10,
+        values: Literal["continuous", "three-level"] = "continuous",
     ) -> None:
         self.threshold = threshold
         self.min_relevance = min_relevance
         self.n_fallback = n_fallback
+        self.values = values
 
     def fit(self, X: Any, y: Any) -> Self:
         """Cluster the features of `X`, of shape (n_samples, n_features), given class labels."""
         X, y, _ = self._training_set(X, y)
+        if self.values == "three-level":
+            X = np.array(Scaling.fit(X, "three-level").transform(X), dtype=np.float64, order="C")
         columns, relevance, _ = relevant_features(X, y)
         enough = relevance > self.min_relevance
         columns, relevance = columns[enough], relevance[enough]
@@ -133,6 +144,24 @@ def _assign(
     return n_seeds
 
 
+def loose_pairs(X: Any, labels: np.ndarray, threshold: float) -> float:
+    """The share of pairs within a cluster whose absolute correlation is at most `threshold`.
+
+    Clustering compares a feature with the seed alone, so two other members may be this loose.
+    `X` and `labels` are as in `silhouettes`. NaN if no cluster has two features.
+    """
+    X, labels = np.asarray(X, dtype=np.float64), np.asarray(labels)
+    X, n_loose, n_pairs = impute(X, X), 0, 0
+    for cluster in np.flatnonzero(np.bincount(labels[labels >= 0]) > 1):
+        members = _unit_vectors(X, np.flatnonzero(labels == cluster))
+        n_pairs += len(members) * (len(members) - 1) // 2
+        height = max(MOST_CORRELATIONS // len(members), 1)
+        for start in range(0, len(members), height):
+            correlations = members[start : start + height] @ members[start:].T
+            n_loose += int(np.count_nonzero(np.triu(np.abs(correlations) <= threshold, 1)))
+    return n_loose / n_pairs if n_pairs else np.nan
+
+
 def silhouettes(X: Any, labels: np.ndarray) -> tuple[float, float]:
     """The mean silhouette of clustered features, with 1 - |correlation| as their distance.
 
@@ -180,13 +209,13 @@ def _closeness(
     centres = vectors[np.cumsum(sizes) - sizes]
     radii = np.zeros(len(sizes), dtype=np.float32)
     for cluster in np.flatnonzero(sizes > 1):
-        group = members[cluster]
-        group[group @ group[0] < 0] *= -1
-        centres[cluster] = group.mean(axis=0)
-        offsets = group - centres[cluster]
+        aligned = members[cluster]
+        aligned[aligned @ aligned[0] < 0] *= -1
+        centres[cluster] = aligned.mean(axis=0)
+        offsets = aligned - centres[cluster]
         radii[cluster] = np.sqrt(np.vecdot(offsets, offsets).max())
     result = np.empty((2, len(features)))
-    height = max(SILHOUETTE_CELLS // len(vectors), 1)
+    height = max(MOST_CORRELATIONS // len(vectors), 1)
     for start in range(0, len(features), height):
         rows = slice(start, start + height)
         block = vectors[features[rows]]

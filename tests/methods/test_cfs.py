@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cgpfc_cli import CFS
-from cgpfc_cli.methods.subset_search.gene_sets import _bootstrap, correlation_groups
+from cgpfc_cli.methods.subset_search.gene_sets import _bootstrap, bootstrap_gene_sets
 from tests.methods import reference
 from tests.relevance.reference import arrays, problem, problems, weka
 
@@ -37,7 +37,7 @@ def test_independent_features_count_as_redundant():
 
 def test_each_group_is_cfs_on_its_own_bootstrap():
     X, y = problem(0, n_features=40)
-    groups = correlation_groups(X, y, 3, np.random.default_rng(0))
+    groups = bootstrap_gene_sets(X, y, 3, np.random.default_rng(0))
     draws = np.random.default_rng(0).integers(len(y), size=(3, len(y)))
     expected = [reference.cfs(X[rows], y[rows], 5, 1e-5, True) for rows in draws]
     assert [group.tolist() for group in groups] == expected

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from cgpfc_cli import RedundancyClustering
 from cgpfc_cli.methods import clustering
-from cgpfc_cli.methods.clustering import silhouettes
+from cgpfc_cli.methods.clustering import loose_pairs, silhouettes
 from tests.relevance import reference
 from tests.relevance.reference import arrays, problem
 
@@ -77,8 +79,28 @@ def test_silhouettes_equal_their_definitions(seed, threshold):
         silhouette_score(distances, labels[kept], metric="precomputed"),
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(clustering, "SILHOUETTE_CELLS", 500)
+        patch.setattr(clustering, "MOST_CORRELATIONS", 500)
         assert silhouettes(X, labels) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("threshold", [0.6, 0.9])
+def test_loose_pairs_equal_the_plain_count(monkeypatch, threshold):
+    monkeypatch.setattr(clustering, "MOST_CORRELATIONS", 50)
+    X, y = redundant_problem(0, n_features=120)
+    labels, correlations = RedundancyClustering(threshold).fit(X, y).labels_, np.corrcoef(X.T)
+    pairs = [(a, b) for a, b in combinations(range(120), 2) if labels[a] == labels[b] >= 0]
+    expected = np.mean([abs(correlations[pair]) <= threshold for pair in pairs])
+    assert 0 < loose_pairs(X, labels, threshold) == pytest.approx(expected)
+    assert np.isnan(loose_pairs(X[:, :4], [0, 1, -1, -1], threshold))
+
+
+def test_three_level_values_are_cut_before_clustering():
+    X, y = redundant_problem(0, n_features=120)
+    scores = (X - X.mean(axis=0)) / X.std(axis=0)
+    expected, _ = reference.clusters(np.sign(scores) * (np.abs(scores) > 0.5), y, 0.83)
+    found = RedundancyClustering(0.83, values="three-level").fit(X, y).labels_
+    np.testing.assert_array_equal(found, expected)
+    assert found.tolist() != RedundancyClustering(0.83).fit(X, y).labels_.tolist()
 
 
 def test_silhouettes_of_singletons_and_of_a_lone_cluster():

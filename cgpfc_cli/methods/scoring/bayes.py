@@ -1,4 +1,4 @@
-"""Naive Bayes as WEKA computes it: normal distributions over values rounded to a precision."""
+"""Naive Bayes, modelled on WEKA's: normal distributions over values rounded to a precision."""
 
 import math
 

@@ -1,4 +1,7 @@
-"""The classifiers that score a feature set, with WEKA's defaults.
+"""The classifiers that score a feature set.
+
+They are our own. Their settings follow WEKA's defaults, but not all their predictions do:
+docs/tran.md says where they differ.
 
 They are plain functions because an experiment calls them some 100,000 times, mostly on inputs
 so small that an estimator's checks would cost more than its work. Each takes finite float64
@@ -34,7 +37,7 @@ def nearest_neighbours(
 def naive_bayes(
     X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, rng: Generator
 ) -> Prediction:
-    """WEKA's naive Bayes. Scores are log odds against the strongest rival class."""
+    """Naive Bayes on rounded values. Scores are log odds against the strongest rival class."""
     joint = log_joint(X_train, y_train, X_test)
     # Posterior probabilities would round to 0 or 1 on wide data, and so rank nothing.
     leaders = np.sort(joint, axis=1)[:, -2:]

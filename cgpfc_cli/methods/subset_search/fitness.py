@@ -6,6 +6,7 @@ features' terms, in float32. Where that rounding could change a prediction, the 
 again from scratch in float64. Every score thus equals the plain computation's, ties included.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,13 @@ from cgpfc_cli.compiled import kernel, step
 
 LANES = 32  # rows are padded to whole vector registers
 FAR = np.float32(1e30)  # from a sample to itself and to padding
+
+
+class Standing(NamedTuple):
+    """How good a mask is. The lowest is best."""
+
+    misses: int
+    size: int
 
 
 class _Samples(NamedTuple):
@@ -41,6 +49,7 @@ class NeighbourFitness:
     def __init__(self, X: np.ndarray, y: np.ndarray, columns: np.ndarray, n_neighbors: int) -> None:
         self.n_samples, self.n_features = len(X), len(columns)
         self.y = y
+        self.n_evaluations = 0
         self.values = np.ascontiguousarray(X.T[columns])
         self.values -= self.values.min(axis=1, keepdims=True)
         ranges = self.values.max(axis=1, keepdims=True)
@@ -58,9 +67,9 @@ class NeighbourFitness:
         )
         self._anchor = self._new_anchor(np.zeros(self.n_features, dtype=bool))
 
-    def accuracy(self, mask: np.ndarray) -> float:
-        """The share of samples that one mask classifies correctly."""
-        return (self.n_samples - int(self.misses(mask[None])[0])) / self.n_samples
+    def history(self, standings: Iterable[Standing]) -> list[tuple[float, int]]:
+        """Each as an accuracy and a size."""
+        return [((self.n_samples - misses) / self.n_samples, size) for misses, size in standings]
 
     def misses(self, masks: np.ndarray) -> np.ndarray:
         """The number of misclassified samples under each row of `masks`."""
@@ -80,11 +89,27 @@ class NeighbourFitness:
         ends = np.arange(1, len(features) + 1)
         return _least(self._score(mask, features, ends, limit, racing=True), limit)
 
+    def intruders(self, point: np.ndarray, label: int, masks: np.ndarray) -> np.ndarray:
+        """The misses of one labelled point, under each row of `masks`.
+
+        The point claims as many of its nearest samples as its class has. Those of another class
+        are its misses.
+        """
+        self.n_evaluations += len(masks)
+        used = masks.any(axis=0)
+        terms = np.square(self.values[used] - point[used, None])
+        # Unlike a matrix product, this sums in the same order on every processor.
+        distances = np.array([terms[mask].sum(axis=0) for mask in masks[:, used]])
+        claimed = distances.argsort(axis=1, kind="stable")[:, : np.count_nonzero(self.y == label)]
+        misses = np.count_nonzero(self.y[claimed] != label, axis=1)
+        return np.where(masks.any(axis=1), misses, self.n_samples + 1)
+
     def _score(
         self, mask: np.ndarray, flips: np.ndarray, ends: np.ndarray, limit: int, *, racing: bool
     ) -> np.ndarray:
         if not np.array_equal(mask, self._anchor.mask):
             self._anchor = self._new_anchor(mask)
+        self.n_evaluations += len(ends)
         misses = np.empty(len(ends), dtype=np.int64)
         _count_misses(self._samples, self._anchor, flips, ends, limit, racing, misses)
         return misses
@@ -99,9 +124,11 @@ class NeighbourFitness:
         return _Anchor(mask.copy(), features, distances)
 
 
-def best_mask(masks: np.ndarray, misses: np.ndarray) -> np.ndarray:
+def best_mask(masks: np.ndarray, misses: np.ndarray) -> tuple[np.ndarray, Standing]:
     """The fittest mask; on ties the one with the fewest features, then the earliest."""
-    return masks[np.lexsort((np.count_nonzero(masks, axis=1), misses))[0]]
+    sizes = np.count_nonzero(masks, axis=1)
+    best = np.lexsort((sizes, misses))[0]
+    return masks[best], Standing(int(misses[best]), int(sizes[best]))
 
 
 def _listed(flips: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -178,8 +205,8 @@ def _add_terms(
     rough: np.ndarray, sample: int, features: np.ndarray, signs: np.ndarray, row: np.ndarray
 ) -> None:
     """Add each feature's squared differences from `sample`, times its sign, to `row`."""
-    n_grouped = len(features) & ~3
-    for i in range(0, n_grouped, 4):  # four at a time, to load and store `row` less often
+    n_unrolled = len(features) & ~3
+    for i in range(0, n_unrolled, 4):  # four at a time, to load and store `row` less often
         f, g, h, k = features[i], features[i + 1], features[i + 2], features[i + 3]
         own_f, own_g = rough[f, sample], rough[g, sample]
         own_h, own_k = rough[h, sample], rough[k, sample]
@@ -188,7 +215,7 @@ def _add_terms(
             a, b = rough[f, other] - own_f, rough[g, other] - own_g
             c, d = rough[h, other] - own_h, rough[k, other] - own_k
             row[other] += (sign_f * a * a + sign_g * b * b) + (sign_h * c * c + sign_k * d * d)
-    for f in features[n_grouped:]:
+    for f in features[n_unrolled:]:
         own_f, sign_f = rough[f, sample], signs[f]
         for other in range(len(row)):
             a = rough[f, other] - own_f

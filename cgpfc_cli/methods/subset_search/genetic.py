@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from deap import tools
 
-from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, best_mask
-from cgpfc_cli.methods.subset_search.gene_sets import GroupSelector
+from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, Standing, best_mask
+from cgpfc_cli.methods.subset_search.gene_sets import GeneSetSelector, SearchSpace
 from cgpfc_cli.parameters import Count, Natural, Seed, Share
 
 
@@ -27,10 +27,10 @@ def _drawing_from(stream: Random, operator: Any, **helpers: Any) -> Callable[...
     return FunctionType(operator.__code__, names, argdefs=operator.__defaults__)
 
 
-class GeneticSelector(GroupSelector):
-    """A genetic algorithm (SGA) over the features of correlation-based groups.
+class GeneticSelector(GeneSetSelector):
+    """A genetic algorithm (SGA) over the features of correlation-based gene sets.
 
-    The first population holds copies of the groups. Parents win tournaments on leave-one-out
+    The first population holds copies of the sets. Parents win tournaments on leave-one-out
     nearest-neighbour accuracy. A child comes from two by uniform crossover, and may have one bit
     flipped. The best individual always survives: the most accurate, then the smallest.
 
@@ -43,8 +43,10 @@ class GeneticSelector(GroupSelector):
         The chance that a bit comes from the second parent.
     mutation_probability : float, default=0.8
         The chance that a child has one bit flipped.
+    search : {"union", "local"}, default="union"
+        A chromosome spans the union of the gene sets, or only the fittest set.
     n_groups : int, default=10
-        The number of bootstraps, each of which gives one group by CFS.
+        The number of bootstraps, each of which gives one gene set by CFS.
     n_neighbors : int, default=1
         Neighbours that vote in the fitness.
     random_state : int, Generator or None, default=None
@@ -54,7 +56,11 @@ class GeneticSelector(GroupSelector):
     fitness_ : float
         The subset's leave-one-out accuracy. It guided the search, so it is optimistic.
     groups_ : list of ndarray
-        The columns of each initial group.
+        The columns of each initial gene set.
+    history_ : list of (float, int)
+        The best subset's fitness and size, in the first generation and each later one.
+    n_evaluations_ : int
+        Subsets scored, including those dropped part of the way as hopeless.
     """
 
     def __init__(
@@ -65,6 +71,7 @@ class GeneticSelector(GroupSelector):
         tournament_size: Count = 2,
         swap_probability: Share = 0.5,
         mutation_probability: Share = 0.8,
+        search: SearchSpace = "union",
         n_groups: Count = 10,
         n_neighbors: Count = 1,
         random_state: Seed = None,
@@ -74,22 +81,31 @@ class GeneticSelector(GroupSelector):
         self.tournament_size = tournament_size
         self.swap_probability = swap_probability
         self.mutation_probability = mutation_probability
+        self.search = search
         self.n_groups = n_groups
         self.n_neighbors = n_neighbors
         self.random_state = random_state
 
     def _search(
-        self, fitness: NeighbourFitness, groups: np.ndarray, rng: np.random.Generator
-    ) -> np.ndarray:
+        self, fitness: NeighbourFitness, gene_sets: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, list[Standing]]:
         stream = Random(int(rng.integers(2**63)))
         draw = _drawing_from(stream, tools.selRandom)
         select = _drawing_from(stream, tools.selTournament, selRandom=draw)
         cross = _drawing_from(stream, tools.cxUniform)
         n_children = self.population_size - 1
-        # Every group competes at first, even if the population is too small to hold them all.
-        population = groups[np.arange(max(self.population_size, len(groups))) % len(groups)]
-        for _ in range(self.generations):
+        if self.search == "local":
+            gene_sets = best_mask(gene_sets, fitness.misses(gene_sets))[0][None]
+        loci, n_sets = np.flatnonzero(gene_sets.any(axis=0)), len(gene_sets)
+        # Every set competes at first, even if the population is too small to hold them all.
+        population = gene_sets[np.arange(max(self.population_size, n_sets)) % n_sets]
+        standings = []
+        for generation in range(self.generations + 1):
             misses = fitness.misses(population)
+            elite, standing = best_mask(population, misses)
+            standings.append(standing)
+            if generation == self.generations:
+                break
             entrants = [_Entrant(*entry) for entry in enumerate((-misses).tolist())]
             winners = select(entrants, 2 * n_children, self.tournament_size)
             parents = population[[winner.row for winner in winners]]
@@ -100,6 +116,6 @@ class GeneticSelector(GroupSelector):
                 children[differs].tolist(), mates[differs].tolist(), self.swap_probability
             )
             mutants = np.flatnonzero(rng.random(n_children) < self.mutation_probability)
-            children[mutants, rng.integers(groups.shape[1], size=len(mutants))] ^= True
-            population = np.vstack([best_mask(population, misses), children])
-        return best_mask(population, fitness.misses(population))
+            children[mutants, loci[rng.integers(len(loci), size=len(mutants))]] ^= True
+            population = np.vstack([elite, children])
+        return elite, standings

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness
+from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, Standing, best_mask
 
 
-class Rules(NamedTuple):
+class ImmuneSettings(NamedTuple):
     """The settings of a pass; `LFSAIRS` documents them."""
 
     version: int
@@ -39,108 +39,134 @@ def _distance(vectors: np.ndarray, antigen: np.ndarray, mask: np.ndarray) -> np.
     return np.sqrt(np.square(differences, out=differences).sum(axis=-1) / differences.shape[-1])
 
 
+def _most_stimulating(masks: np.ndarray, cell: np.ndarray, antigen: np.ndarray) -> np.ndarray:
+    return min(masks, key=lambda mask: float(_distance(cell, antigen, mask)))
+
+
 def _rounded(amounts: np.ndarray) -> np.ndarray:
     """Halves go up."""
     return np.floor(amounts + 0.5).astype(np.int64)
 
 
 class ImmuneSystem:
-    """Memory cells, a pool of ARBs and its own copy of the groups, which `train` improves."""
+    """Memory cells, a pool of ARBs and a mask for each gene set, which `train` improves."""
 
     def __init__(
-        self, rules: Rules, fitness: NeighbourFitness, groups: np.ndarray, rng: np.random.Generator
+        self,
+        settings: ImmuneSettings,
+        fitness: NeighbourFitness,
+        gene_sets: np.ndarray,
+        rng: np.random.Generator,
     ) -> None:
-        self.rules, self.fitness, self.rng = rules, fitness, rng
-        self.groups = groups.copy()
-        self.misses = fitness.misses(groups)
+        self.settings, self.fitness, self.rng = settings, fitness, rng
+        self.masks = gene_sets.copy()
+        self.gene_sets = gene_sets
+        self.misses = fitness.misses(gene_sets)
         self.n_classes = int(fitness.y.max()) + 1
         self.memory: list[list[_MemoryCell]] = [[] for _ in range(self.n_classes)]
         self.pool = np.empty((0, fitness.n_features))
         self.pool_labels = np.empty(0, dtype=np.int64)
 
-    def train(self, samples: np.ndarray) -> None:
-        """Present these samples as antigens, in order."""
+    def train(self, samples: np.ndarray) -> list[Standing]:
+        """Present these samples as antigens; returns the best standing at first and after each."""
+        standings = [best_mask(self.masks, self.misses)[1]]
         for sample in samples:
-            # Only a strictly fitter mask replaces a group, so a faultless one ends all change.
-            if self.misses.min() == 0:
-                return
+            if self._is_settled():
+                break
             self._present(self.fitness.values[:, sample].copy(), self.fitness.y[sample])
+            standings.append(best_mask(self.masks, self.misses)[1])
+        return standings
+
+    def _is_settled(self) -> bool:
+        """Only a strictly fitter copy replaces a mask, so a faultless one ends all change."""
+        return bool(self.misses.min() == 0)
+
+    def _fittest_masks(self, cell: np.ndarray, label: int) -> list[int]:
+        return np.flatnonzero(self.misses == self.misses.min()).tolist()
 
     def _present(self, antigen: np.ndarray, label: int) -> None:
         cells = self.memory[label]
-        fittest = np.flatnonzero(self.misses == self.misses.min()).tolist()
         if not cells:
-            smallest = min(fittest, key=lambda group: self.groups[group].sum())
-            cells.append(_MemoryCell(antigen, self.groups[smallest].copy()))
+            smallest = min(self.masks[self._fittest_masks(antigen, label)], key=np.count_nonzero)
+            cells.append(_MemoryCell(antigen, smallest))
             return
         match = min(cells, key=lambda cell: float(_distance(cell.vector, antigen, cell.mask)))
-        group = min(fittest, key=lambda g: float(_distance(match.vector, antigen, self.groups[g])))
-        mask = self.groups[group]  # a view, which follows the group as it improves
+        chosen = min(
+            self._fittest_masks(match.vector, label),
+            key=lambda at: float(_distance(match.vector, antigen, self.masks[at])),
+        )
+        mask = self.masks[chosen]  # a view, which follows the mask as it improves
         self._seed_pool(match.vector, label, 1 - _distance(match.vector[None], antigen, mask))
-        candidate = self._refine(antigen, label, group)
+        candidate = self._refine(antigen, label, chosen)
         if _distance(candidate, antigen, mask) < _distance(match.vector, antigen, mask):
             cells.append(_MemoryCell(candidate, mask.copy()))
-            if _distance(candidate, match.vector, mask) < self.rules.replacement_distance:
+            if _distance(candidate, match.vector, mask) < self.settings.replacement_distance:
                 cells.remove(match)
 
     def _seed_pool(self, vector: np.ndarray, label: int, stimulation: np.ndarray) -> None:
-        kept = len(self.pool) if self.rules.version == 1 else 0
+        kept = len(self.pool) if self.settings.version == 1 else 0
         self.pool = np.vstack([self.pool[:kept], vector])
         self.pool_labels = np.append(self.pool_labels[:kept], label)
-        rate = self.rules.clonal_rate * self.rules.hypermutation_rate
+        rate = self.settings.clonal_rate * self.settings.hypermutation_rate
         self._clone(np.array([kept]), stimulation, rate)
 
-    def _refine(self, antigen: np.ndarray, label: int, group: int) -> np.ndarray:
-        """Evolve the pool and the group's mask together; returns the best ARB of the class."""
-        for _ in range(self.rules.iterations):
-            standing = self._compete(antigen, label, self.groups[group])
+    def _refine(self, antigen: np.ndarray, label: int, chosen: int) -> np.ndarray:
+        """Evolve the pool and the chosen mask together; returns the best ARB of the class."""
+        for _ in range(self.settings.iterations):
+            merit = self._compete(antigen, label, self.masks[chosen])
             candidate = self.pool[np.argmax(self.pool_labels == label)].copy()
-            self._vary_mask(candidate, antigen, group)
+            self._vary_mask(candidate, antigen, label, chosen)
             sizes = np.bincount(self.pool_labels)
-            totals = np.bincount(self.pool_labels, weights=standing)
-            if np.all(totals >= self.rules.stimulation_threshold * sizes):
+            totals = np.bincount(self.pool_labels, weights=merit)
+            if np.all(totals >= self.settings.stimulation_threshold * sizes):
                 break
-            self._clone(np.arange(len(standing)), standing, self.rules.clonal_rate)
+            self._clone(np.arange(len(merit)), merit, self.settings.clonal_rate)
         return candidate
 
     def _compete(self, antigen: np.ndarray, label: int, mask: np.ndarray) -> np.ndarray:
-        """Cut the pool to the ARBs that get resources, best first, and return their standing.
+        """Cut the pool to the ARBs that get resources, best first, and return their merit.
 
-        Standing is stimulation scaled from 0 to 1, and reversed for ARBs of other classes.
+        Merit is stimulation scaled from 0 to 1, and reversed for ARBs of other classes.
         """
-        rules = self.rules
+        settings = self.settings
         stimulation = 1 - _distance(self.pool, antigen, mask)
-        standing = stimulation - stimulation.min()
-        spread = standing.max()
-        standing = standing / spread if spread > 0 else np.ones(len(standing))
-        standing = np.where(self.pool_labels == label, standing, 1 - standing)
-        order = np.argsort(-standing, kind="stable")
+        merit = stimulation - stimulation.min()
+        spread = merit.max()
+        merit = merit / spread if spread > 0 else np.ones(len(merit))
+        merit = np.where(self.pool_labels == label, merit, 1 - merit)
+        order = np.argsort(-merit, kind="stable")
         ranked_labels = self.pool_labels[order]
-        own_budget = rules.resources * (rules.own_class_share if rules.version == 1 else 1)
-        other_budget = (rules.resources - own_budget) / (self.n_classes - 1)
+        own_budget = settings.resources * (settings.own_class_share if settings.version == 1 else 1)
+        other_budget = (settings.resources - own_budget) / (self.n_classes - 1)
         survives = np.zeros(len(order), dtype=bool)
-        for rival in range(self.n_classes) if rules.version == 1 else [label]:
+        for rival in range(self.n_classes) if settings.version == 1 else [label]:
             (places,) = (ranked_labels == rival).nonzero()
-            claimed = np.cumsum(rules.clonal_rate * standing[order[places]])
+            claimed = np.cumsum(settings.clonal_rate * merit[order[places]])
             budget = own_budget if rival == label else other_budget
             survives[places[: np.searchsorted(claimed, budget) + 1]] = True
         survivors = order[survives]
         self.pool, self.pool_labels = self.pool[survivors], self.pool_labels[survivors]
-        return standing[survivors]
+        return merit[survivors]
 
-    def _vary_mask(self, candidate: np.ndarray, antigen: np.ndarray, group: int) -> None:
-        """Replace the group with the fittest of some mutated copies, if that is fitter."""
-        mask = self.groups[group]
+    def _vary_mask(
+        self, candidate: np.ndarray, antigen: np.ndarray, label: int, chosen: int
+    ) -> None:
+        """Replace the mask with the fittest of some mutated copies, if that is fitter."""
+        mask = self.masks[chosen]
         distance = _distance(candidate, antigen, mask)
-        n_copies = max(1, int(_rounded(self.rules.clonal_rate * (1 - distance))))
-        rate = self.rules.mutation_rate if self.rules.version == 1 else distance
+        n_copies = max(1, int(_rounded(self.settings.clonal_rate * (1 - distance))))
+        rate = self.settings.mutation_rate if self.settings.version == 1 else distance
         flips = self.rng.random((n_copies, len(mask))) < rate
-        fittest, misses = self.fitness.fittest_variants(mask, flips, int(self.misses[group]) - 1)
+        self._challenge(chosen, flips, candidate, antigen, label)
+
+    def _challenge(
+        self, chosen: int, flips: np.ndarray, candidate: np.ndarray, antigen: np.ndarray, label: int
+    ) -> None:
+        mask, limit = self.masks[chosen], int(self.misses[chosen]) - 1
+        fittest, misses = self.fitness.fittest_variants(mask, flips, limit)
         if len(fittest) > 0:
-            self.groups[group] = min(
-                mask ^ flips[fittest], key=lambda copy: float(_distance(candidate, antigen, copy))
-            )
-            self.misses[group] = misses
+            self.masks[chosen] = _most_stimulating(mask ^ flips[fittest], candidate, antigen)
+            self.misses[chosen] = misses
 
     def _clone(self, parents: np.ndarray, stimulation: np.ndarray, rate: float) -> None:
         """Add mutated clones of these ARBs to the pool, in proportion to their stimulation."""
@@ -148,9 +174,9 @@ class ImmuneSystem:
         parents = parents.repeat(counts)
         clones, labels = self.pool[parents], self.pool_labels[parents]
         draws = self.rng.random(clones.shape)
-        if self.rules.version == 1:
+        if self.settings.version == 1:
             # A draw below the rate, divided by the rate, is again uniform from 0 to 1.
-            chance = self.rules.mutation_rate
+            chance = self.settings.mutation_rate
             np.divide(draws, chance, out=clones, where=draws < chance)
             draws = self.rng.random(len(labels))
             labels[draws < chance] = draws[draws < chance] / chance * self.n_classes
@@ -160,3 +186,25 @@ class ImmuneSystem:
             clones = low + draws * (high - low)
         self.pool = np.concatenate([self.pool, clones])
         self.pool_labels = np.concatenate([self.pool_labels, labels])
+
+
+class LocalImmuneSystem(ImmuneSystem):
+    """A mask keeps to its own gene set, and one cell judges it (the paper's steps 2.1 and 2.6)."""
+
+    def _is_settled(self) -> bool:
+        return False  # the next cell may judge otherwise
+
+    def _fittest_masks(self, cell: np.ndarray, label: int) -> list[int]:
+        intruders = self.fitness.intruders(cell, label, self.masks)
+        return np.flatnonzero(intruders == intruders.min()).tolist()
+
+    def _challenge(
+        self, chosen: int, flips: np.ndarray, candidate: np.ndarray, antigen: np.ndarray, label: int
+    ) -> None:
+        mask = self.masks[chosen]
+        rivals = np.vstack([mask, mask ^ (flips & self.gene_sets[chosen])])
+        intruders = self.fitness.intruders(candidate, label, rivals)
+        if intruders.min() < intruders[0]:
+            fittest = rivals[intruders == intruders.min()]
+            self.masks[chosen] = _most_stimulating(fittest, candidate, antigen)
+            self.misses[chosen] = self.fitness.misses(self.masks[chosen][None])[0]

@@ -6,18 +6,18 @@ import numpy as np
 from pydantic import Field
 from scipy.spatial.distance import pdist
 
-from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, best_mask
-from cgpfc_cli.methods.subset_search.gene_sets import GroupSelector
-from cgpfc_cli.methods.subset_search.immune import ImmuneSystem, Rules
+from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, Standing, best_mask
+from cgpfc_cli.methods.subset_search.gene_sets import GeneSetSelector, SearchSpace
+from cgpfc_cli.methods.subset_search.immune import ImmuneSettings, ImmuneSystem, LocalImmuneSystem
 from cgpfc_cli.parameters import Count, NonNegative, Positive, Seed, Share
 
 
-class LFSAIRS(GroupSelector):
-    """Improve correlation-based feature groups while an immune system learns the samples.
+class LFSAIRS(GeneSetSelector):
+    """Improve correlation-based gene sets while an immune system learns the samples.
 
     For each sample, recognition balls (ARBs) cloned from a memory cell compete for resources,
-    and mutated copies of the fittest group challenge it. Fitness is leave-one-out
-    nearest-neighbour accuracy. The result is the fittest group, the smallest on ties.
+    and mutated copies of the fittest set challenge it. Fitness is leave-one-out
+    nearest-neighbour accuracy. The result is the fittest set, the smallest on ties.
 
     Parameters
     ----------
@@ -26,8 +26,12 @@ class LFSAIRS(GroupSelector):
         a fixed rate. Version 2 starts each sample afresh, and mutates less the closer it gets.
     n_partitions : int, default=1
         The samples are dealt to this many independent systems. The paper's parallel forms use 2.
+    search : {"union", "local"}, default="union"
+        With "union", a set may gain the genes of any other. With "local" it keeps to its own, and
+        its copies are judged by one cell: by how many of that cell's nearest samples share its
+        class. Leave-one-out accuracy then only picks the result among the sets.
     n_groups : int, default=10
-        The number of bootstraps, each of which gives one group by CFS.
+        The number of bootstraps, each of which gives one gene set by CFS.
     affinity_threshold_scalar : float, default=0.1
         A new memory cell replaces its parent if they are closer than this times the mean
         distance between samples.
@@ -54,7 +58,12 @@ class LFSAIRS(GroupSelector):
     fitness_ : float
         The subset's leave-one-out accuracy. It guided the search, so it is optimistic.
     groups_ : list of ndarray
-        The columns of each initial group.
+        The columns of each initial gene set.
+    history_ : list of (float, int)
+        The best subset's fitness and size, at the start and after each sample that a system
+        learns. The "union" search ends at a fitness of 1.
+    n_evaluations_ : int
+        Subsets scored, including those dropped part of the way as hopeless.
     """
 
     def __init__(
@@ -62,6 +71,7 @@ class LFSAIRS(GroupSelector):
         version: Literal[1, 2] = 2,
         *,
         n_partitions: Count = 1,
+        search: SearchSpace = "union",
         n_groups: Count = 10,
         affinity_threshold_scalar: NonNegative = 0.1,
         clonal_rate: Positive = 10,
@@ -76,6 +86,7 @@ class LFSAIRS(GroupSelector):
     ) -> None:
         self.version = version
         self.n_partitions = n_partitions
+        self.search = search
         self.n_groups = n_groups
         self.affinity_threshold_scalar = affinity_threshold_scalar
         self.clonal_rate = clonal_rate
@@ -89,19 +100,23 @@ class LFSAIRS(GroupSelector):
         self.random_state = random_state
 
     def _search(
-        self, fitness: NeighbourFitness, groups: np.ndarray, rng: np.random.Generator
-    ) -> np.ndarray:
+        self, fitness: NeighbourFitness, gene_sets: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, list[Standing]]:
         affinity_threshold = pdist(fitness.values.T.copy()).mean() / np.sqrt(fitness.n_features)
-        settings = self.get_params() | {
+        given = self.get_params() | {
             "replacement_distance": self.affinity_threshold_scalar * affinity_threshold
         }
-        rules = Rules(*(settings[name] for name in Rules._fields))
+        settings = ImmuneSettings(*(given[name] for name in ImmuneSettings._fields))
+        kind = LocalImmuneSystem if self.search == "local" else ImmuneSystem
         parts = np.array_split(rng.permutation(fitness.n_samples), self.n_partitions)
-        masks = []
-        for samples, stream in zip(parts, rng.spawn(len(parts)), strict=True):
-            system = ImmuneSystem(rules, fitness, groups, stream)
-            system.train(samples)
-            # A memory cell's mask is a group or a less fit forerunner of one, so it cannot win.
-            masks.append(system.groups)
-        finalists = np.vstack(masks)
-        return best_mask(finalists, fitness.misses(finalists))
+        systems = [kind(settings, fitness, gene_sets, stream) for stream in rng.spawn(len(parts))]
+        courses = [system.train(samples) for system, samples in zip(systems, parts, strict=True)]
+        # The systems count as running side by side. One that has ended keeps its last standing.
+        standings = [
+            min(course[min(step, len(course) - 1)] for course in courses)
+            for step in range(max(map(len, courses)))
+        ]
+        # Memory cells hold only the sets' forerunners, so they do not compete.
+        finalists = np.vstack([system.masks for system in systems])
+        best, _ = best_mask(finalists, np.concatenate([system.misses for system in systems]))
+        return best, standings

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from cgpfc_cli.methods.base import Selector
-from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness
+from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, Standing
 from cgpfc_cli.parameters import Count, Natural
 from cgpfc_cli.relevance.anova import top_by_f
 
@@ -34,6 +34,10 @@ class ForwardSelector(Selector):
     ----------
     fitness_ : float
         The subset's leave-one-out accuracy. It guided the search, so it is optimistic.
+    history_ : list of (float, int)
+        The best subset's fitness and size, after each addition.
+    n_evaluations_ : int
+        Subsets scored, including those dropped part of the way as hopeless.
     """
 
     def __init__(self, max_features: Count = 50, *, n_neighbors: Count = 1) -> None:
@@ -46,14 +50,16 @@ class ForwardSelector(Selector):
         columns, candidates = _shortlist(X, y, X.shape[1])
         fitness = NeighbourFitness(X, y, columns, self.n_neighbors)
         mask = np.zeros(len(columns), dtype=bool)
-        misses = len(y) + 1
-        for _ in range(self.max_features):
+        misses, standings = len(y) + 1, []
+        for size in range(1, self.max_features + 1):
             fittest, misses = fitness.fittest_flips(mask, candidates, misses - 1)
             if len(fittest) == 0:
                 break
             mask[candidates[fittest[0]]] = True
             candidates = np.delete(candidates, fittest[0])
-        self.fitness_ = fitness.accuracy(mask)
+            standings.append(Standing(misses, size))
+        self.history_, self.n_evaluations_ = fitness.history(standings), fitness.n_evaluations
+        self.fitness_ = self.history_[-1][0]
         return self._keep(columns[mask])
 
 
@@ -76,6 +82,10 @@ class BackwardEliminator(Selector):
     ----------
     fitness_ : float
         The subset's leave-one-out accuracy. It guided the search, so it is optimistic.
+    history_ : list of (float, int)
+        The best subset's fitness and size, at the start and after each deletion.
+    n_evaluations_ : int
+        Subsets scored, including those dropped part of the way as hopeless.
     """
 
     def __init__(
@@ -91,12 +101,14 @@ class BackwardEliminator(Selector):
         columns, candidates = _shortlist(X, y, self.n_candidates)
         fitness = NeighbourFitness(X, y, columns, self.n_neighbors)
         mask = np.ones(len(columns), dtype=bool)
-        best, fewest = mask.copy(), fitness.misses(mask[None])[0]
+        best, standings = mask.copy(), [Standing(int(fitness.misses(mask[None])[0]), len(mask))]
         for _ in range(min(self.iterations, len(columns) - 1)):
             fittest, misses = fitness.fittest_flips(mask, candidates, len(y))
             mask[candidates[fittest[-1]]] = False
             candidates = np.delete(candidates, fittest[-1])
-            if misses <= fewest:
-                best, fewest = mask.copy(), misses
-        self.fitness_ = fitness.accuracy(best)
+            if misses <= standings[-1].misses:
+                best = mask.copy()
+            standings.append(min(standings[-1], Standing(misses, len(candidates))))
+        self.history_, self.n_evaluations_ = fitness.history(standings), fitness.n_evaluations
+        self.fitness_ = self.history_[-1][0]
         return self._keep(columns[best])

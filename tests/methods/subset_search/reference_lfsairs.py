@@ -1,7 +1,7 @@
 """LFSAIRS cell by cell with the paper's settings, drawing the estimator's random numbers.
 
-It takes no short cuts: it scores every mask in full, presents every antigen, and lets the memory
-cells' masks compete for the result.
+It takes no short cuts: it scores every mask in full, presents every antigen, and in the union
+search lets the memory cells' masks compete for the result.
 """
 
 from dataclasses import dataclass
@@ -31,6 +31,12 @@ def stimulation(a, b, mask):
 
 def rounded(amount):
     return floor(amount + 0.5)
+
+
+def own_class_nearby(cell, samples, mask):
+    size = sum(sample.label == cell.label for sample in samples)
+    nearest = sorted(samples, key=lambda sample: distance(sample, cell, mask))[:size]
+    return sum(sample.label == cell.label for sample in nearest)
 
 
 def clones(parents, rate, version, n_classes, rng):
@@ -69,18 +75,18 @@ def survivors(pool, antigen, mask, version, n_classes):
     return kept
 
 
-def train(antigens, groups, fitness, version, n_classes, too_close, iterations, rng):
-    groups, memory, pool = list(groups), [], []
+def train(antigens, gene_sets, reaches, fitness, version, n_classes, too_close, iterations, rng):
+    gene_sets, memory, pool = list(gene_sets), [], []
     for antigen in antigens:
         own = [cell for cell in memory if cell.label == antigen.label]
         if not own:
-            fittest = max(groups, key=lambda mask: (fitness(mask), -mask.sum()))
+            fittest = max(gene_sets, key=lambda mask: (fitness(mask, antigen), -mask.sum()))
             memory.append(Cell(antigen.vector, antigen.label, fittest))
             continue
         match = max(own, key=lambda cell: stimulation(cell, antigen, cell.mask))
-        ranks = [(fitness(mask), stimulation(match, antigen, mask)) for mask in groups]
+        ranks = [(fitness(mask, match), stimulation(match, antigen, mask)) for mask in gene_sets]
         number = ranks.index(max(ranks))
-        mask = groups[number]
+        mask = gene_sets[number]
         seed = Cell(match.vector, match.label, score=stimulation(match, antigen, mask))
         pool = [*(pool if version == 1 else []), seed, *clones([seed], 20, version, n_classes, rng)]
         for _ in range(iterations):
@@ -88,42 +94,58 @@ def train(antigens, groups, fitness, version, n_classes, too_close, iterations, 
             candidate = next(cell for cell in pool if cell.label == antigen.label)
             s = stimulation(candidate, antigen, mask)
             rate = 0.15 if version == 1 else 1 - s
-            copies = [mask ^ (rng.random(len(mask)) < rate) for _ in range(max(1, rounded(10 * s)))]
+            flips = [rng.random(len(mask)) < rate for _ in range(max(1, rounded(10 * s)))]
+            copies = [mask ^ (bits & reaches[number]) for bits in flips]
             copy = max(
                 filter(np.any, copies),
-                key=lambda copy: (fitness(copy), stimulation(candidate, antigen, copy)),
+                key=lambda copy: (fitness(copy, candidate), stimulation(candidate, antigen, copy)),
                 default=mask,
             )
-            if fitness(copy) > fitness(mask):
+            if fitness(copy, candidate) > fitness(mask, candidate):
                 mask = copy
             present = {cell.label for cell in pool}
             if all(np.mean([c.score for c in pool if c.label == k]) >= 0.9 for k in present):
                 break
             pool += clones(pool, 10, version, n_classes, rng)
-        groups[number] = mask
+        gene_sets[number] = mask
         if stimulation(candidate, antigen, mask) > stimulation(match, antigen, mask):
             memory.append(Cell(candidate.vector, candidate.label, mask))
             if distance(candidate, match, mask) < too_close:
                 memory.remove(match)
-    return groups + [cell.mask for cell in memory]
+    return gene_sets, [cell.mask for cell in memory]
 
 
-def lfsairs(X, y, groups, version, n_partitions, affinity_threshold_scalar, iterations, seed):
+def lfsairs(
+    X,
+    y,
+    gene_sets,
+    version,
+    n_partitions,
+    affinity_threshold_scalar,
+    iterations,
+    seed,
+    search="union",
+):
     rng = np.random.default_rng(np.random.default_rng(seed).integers(2**63))
-    union = np.unique(np.concatenate(groups))
-    masks = [np.isin(union, group) for group in groups]
+    union = np.unique(np.concatenate(gene_sets))
+    masks = [np.isin(union, gene_set) for gene_set in gene_sets]
     antigens = [Cell(row, label) for row, label in zip(scaled(X[:, union]), y, strict=True)]
     mean_distance = np.mean([distance(a, b, slice(None)) for a, b in combinations(antigens, 2)])
     too_close = affinity_threshold_scalar * mean_distance
 
-    def fitness(mask):
+    reaches = masks if search == "local" else [True] * len(masks)
+
+    def fitness(mask, cell=None):
+        if cell and search == "local":
+            return own_class_nearby(cell, antigens, mask)
         return accuracy(X, y, union[mask])
 
     finalists = []
     parts = np.array_split(rng.permutation(len(y)), n_partitions)
     for part, stream in zip(parts, rng.spawn(n_partitions), strict=True):
         dealt = [antigens[sample] for sample in part]
-        finalists += train(
-            dealt, masks, fitness, version, max(y) + 1, too_close, iterations, stream
+        improved, remembered = train(
+            dealt, masks, reaches, fitness, version, max(y) + 1, too_close, iterations, stream
         )
+        finalists += improved if search == "local" else improved + remembered
     return union[max(finalists, key=lambda mask: (fitness(mask), -mask.sum()))]

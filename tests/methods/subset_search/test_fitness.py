@@ -55,15 +55,17 @@ def test_accuracy_equals_scikit_learns(n_neighbors):
     X, y = problem(0, n_classes=3, signal=0.5)
     knn = KNeighborsClassifier(n_neighbors)
     expected = cross_val_score(knn, reference.scaled(X), y, cv=LeaveOneOut()).mean()
-    assert fitness_of(X, y, n_neighbors).accuracy(np.ones(12, dtype=bool)) == expected
+    (misses,) = fitness_of(X, y, n_neighbors).misses(np.ones((1, 12), dtype=bool))
+    assert 1 - misses / len(y) == pytest.approx(expected)
 
 
 def test_the_lowest_index_wins_a_tie():
-    X, everything = np.array([[0.0], [1.0], [2.0]]), np.array([True])
-    assert fitness_of(X, np.array([0, 0, 1]), 1).accuracy(everything) == 2 / 3
-    assert fitness_of(X, np.array([1, 0, 0]), 1).accuracy(everything) == 1 / 3
+    X, everything = np.array([[0.0], [1.0], [2.0]]), np.array([[True]])
+    assert fitness_of(X, np.array([0, 0, 1]), 1).misses(everything) == [1]
+    assert fitness_of(X, np.array([1, 0, 0]), 1).misses(everything) == [2]
 
 
 def test_best_is_fittest_then_smallest_then_earliest():
     masks = np.array([[1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1]], dtype=bool)
-    assert best_mask(masks, np.array([2, 1, 1, 1])).tolist() == [False, True, False]
+    best, standing = best_mask(masks, np.array([2, 1, 1, 1]))
+    assert (best.tolist(), standing) == ([False, True, False], (1, 1))
