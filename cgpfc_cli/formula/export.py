@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from cgpfc_cli.formula.tree import LARGEST, OPERATORS, Call, Constant, Feature, Formula
+from cgpfc_cli.formula.operators import OPERATORS, Operator, elementwise
+from cgpfc_cli.formula.sources import primitive_source
+from cgpfc_cli.formula.tree import LARGEST, Call, Constant, Feature, Formula
 from cgpfc_cli.preprocessing.scaling import LEVEL_CUT, Scaling
 
 # Typewriter fonts hold every ASCII character at its own position, in each of LaTeX's encodings.
@@ -72,9 +74,16 @@ def to_latex(formula: Formula) -> str:
     parts = [to_latex(argument) for argument in formula.arguments]
     if formula.operator == "div":
         return rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
-    if symbol := OPERATORS[formula.operator].symbol:
+    if formula.operator == "abs":
+        return rf"\left|{parts[0]}\right|"
+    if formula.operator == "sqrt":
+        return rf"\sqrt{{\left|{parts[0]}\right|}}"
+    if formula.operator == "log":
+        return rf"\log\left|{parts[0]}\right|"
+    if symbol := formula.definition.symbol:
         return formula.infix(parts, symbol.replace("*", r"\cdot"), _LATEX_BRACKETS)
-    return rf"\mathrm{{{formula.operator}}}" + _LATEX_BRACKETS.format(", ".join(parts))
+    name = formula.operator.replace("_", r"\_")
+    return rf"\mathrm{{{name}}}" + _LATEX_BRACKETS.format(", ".join(parts))
 
 
 def to_deap(formula: Formula) -> tuple[Any, Any]:
@@ -86,19 +95,29 @@ def to_deap(formula: Formula) -> tuple[Any, Any]:
 
     position = {name: at for at, name in enumerate(formula.features)}
     primitives = gp.PrimitiveSet("formula", len(position))
-    for operator in OPERATORS.values():
-        function = operator.function
-        primitives.addPrimitive(partial(_in_float32, function), operator.arity, function.__name__)
+    for name, operator in (OPERATORS | _operators_of([formula])).items():
+        in_float32 = partial(_in_float32, operator.function)
+        primitives.addPrimitive(in_float32, operator.arity, _identifier(name))
 
     def convert(node: Formula) -> Any:
         if isinstance(node, Call):
-            return primitives.mapping[OPERATORS[node.operator].function.__name__]
+            return primitives.mapping[_identifier(node.operator)]
         if isinstance(node, Feature):
             return primitives.mapping[f"ARG{position[node.name]}"]
         assert isinstance(node, Constant)
         return gp.Terminal(node.value, False, object)
 
     return gp.PrimitiveTree(map(convert, formula.nodes())), primitives
+
+
+def _operators_of(formulas: Sequence[Formula]) -> dict[str, Operator]:
+    nodes = (node for formula in formulas for node in formula.nodes())
+    return {node.operator: node.definition for node in nodes if isinstance(node, Call)}
+
+
+def _identifier(name: str) -> str:
+    """An operator's name in exported code, where `if` is taken and a user's could be."""
+    return OPERATORS[name].function.__name__ if name in OPERATORS else f"own_{name}"
 
 
 def _in_float32(function: Callable[..., np.ndarray], *arguments: Any) -> np.ndarray:
@@ -112,14 +131,18 @@ def python_source(formulas: Sequence[Formula], names: Sequence[str], scaling: Sc
     `names` are the columns of `scaling`. The values equal the library's to the last bit.
     """
     settings = np.column_stack([scaling.fill, scaling.centre, scaling.spread]).tolist()
-    used = {node.operator for f in formulas for node in f.nodes() if isinstance(node, Call)}
-    helpers = [OPERATORS[name].function for name in OPERATORS if name in used]
+    used = _operators_of(formulas)
+    primitives = [operator.primitive for operator in used.values() if operator.primitive]
+    functions = [OPERATORS[name].function for name in OPERATORS if name in used]
+    functions += [elementwise] if primitives else []
+    helpers = [inspect.getsource(f) for f in functions if inspect.isfunction(f)]
+    helpers += map(primitive_source, primitives)
     return _PYTHON.format(
         largest=LARGEST,
         scaling="".join(
             f"    {str(name)!a}: {tuple(row)},\n" for name, row in zip(names, settings, strict=True)
         ),
-        helpers="".join(inspect.getsource(f) + "\n\n" for f in helpers if inspect.isfunction(f)),
+        helpers="".join(f"{helper}\n\n" for helper in helpers),
         scaled=_SCALED[scaling.kind],
         formulas="".join(f"            {_python(formula)},\n" for formula in formulas),
     )
@@ -130,7 +153,9 @@ def _python(formula: Formula) -> str:
         return f"z[{str(formula.name)!a}]"
     if not isinstance(formula, Call):
         return f"np.float32({formula})"
-    operator, parts = OPERATORS[formula.operator], [_python(a) for a in formula.arguments]
+    operator, parts = formula.definition, [_python(a) for a in formula.arguments]
+    if formula.own:
+        return f"elementwise({_identifier(formula.operator)}, {', '.join(parts)})"
     if inspect.isfunction(operator.function):
-        return f"{operator.function.__name__}({', '.join(parts)})"
+        return f"{_identifier(formula.operator)}({', '.join(parts)})"
     return formula.infix(parts, operator.symbol)

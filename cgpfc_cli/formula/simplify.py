@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cgpfc_cli.formula.tree import OPERATORS, Call, Constant, Formula
+from cgpfc_cli.formula.tree import Call, Constant, Formula
 
 ZERO = Constant(0)
 
@@ -17,7 +17,7 @@ def simplify(formula: Formula) -> Formula:
     """A formula that is no larger, and has the same value wherever the features are finite."""
     if not isinstance(formula, Call):
         return formula
-    call = Call(formula.operator, tuple(simplify(argument) for argument in formula.arguments))
+    call = formula.applied_to([simplify(argument) for argument in formula.arguments])
     while shorter := _folded(call) or _rewritten(call):
         if not isinstance(shorter, Call):
             return shorter
@@ -30,7 +30,7 @@ def _folded(call: Call) -> Constant | None:
     if len(values) < len(call.arguments):
         return None
     with np.errstate(all="ignore"):
-        value = OPERATORS[call.operator].function(*values)
+        value = call.definition.function(*values)
     return Constant(float(value)) if np.isfinite(value) else None
 
 
@@ -56,6 +56,10 @@ def _rewritten(call: Call) -> Formula | None:
             return _absorbed(call.operator, first, second) or _absorbed(
                 call.operator, second, first
             )
+        case "abs", Call("abs" | "sqrt") as x:
+            return x
+        case "abs" | "sqrt" | "log", Call("abs", (x,)):
+            return call.applied_to([x])
         case "if", Constant(value), x, y:
             return x if value > 0 else y
         case "if", test, Call("if", (again, x, _)), y if again == test:
@@ -73,6 +77,8 @@ def _absorbed(operator: str, x: Formula, inner: Formula) -> Formula | None:
 
 
 def _is_finite(formula: Formula) -> bool:
-    """True if the formula only ever passes on a leaf's value."""
+    """True if no operator of the formula can overflow."""
     calls = (node for node in formula.nodes() if isinstance(node, Call))
-    return all(call.operator in ("min", "max", "if") for call in calls)
+    return all(
+        call.operator in ("min", "max", "if", "abs", "sqrt", "log", "tanh") for call in calls
+    )

@@ -7,24 +7,18 @@ operand = number | name | JSON string | "-" operand | "(" sum ")" | function "("
 
 import json
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple, NoReturn
 
 from cgpfc_cli.errors import InputError
-from cgpfc_cli.formula.tree import (
-    BARE_NAME,
-    OPERATORS,
-    SUM,
-    Call,
-    Constant,
-    Feature,
-    Formula,
-)
+from cgpfc_cli.formula.operators import OPERATORS, SUM, Operator, Primitive, own_operators
+from cgpfc_cli.formula.tree import BARE_NAME, Call, Constant, Feature, Formula
 
 MAX_LENGTH = 1_000_000  # characters
 MAX_DEPTH = 100  # of the tree and of brackets; keeps every walk within Python's recursion limit
 
-_FUNCTIONS = [name for name, operator in OPERATORS.items() if not operator.symbol]
+_FUNCTIONS = {name: operator for name, operator in OPERATORS.items() if not operator.symbol}
 _INFIX = {operator.symbol: name for name, operator in OPERATORS.items() if operator.symbol}
 _INFIX["%"] = "div"  # as Tran et al. write it
 _QUOTE_HINT = 'Put unusual names in double quotes, as in "1007_s_at".'
@@ -55,21 +49,38 @@ class _Parsed(NamedTuple):
     depth: int = 0
 
 
-def parse_formula(text: str) -> Formula:
+def parse_formula(text: str, functions: Iterable[str | Primitive] = ()) -> Formula:
     """The formula that `text` spells; the exact inverse of `str(formula)`.
+
+    `functions` holds any primitives of your own that it calls, as in `CGPFC(functions=...)`.
 
     Raises
     ------
     InputError
         With the position of the first mistake, or past `MAX_LENGTH` or `MAX_DEPTH`.
     """
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"Formula: {len(text):,} characters, and the limit is {MAX_LENGTH:,}.")
-    parser = _Parser(text)
+    parser = _Parser(text, _FUNCTIONS | own_operators(functions))
     formula = parser.expression(SUM, nesting=0).formula
     if parser.next.kind != "end":
         raise parser.next.unexpected("an operator")
     return formula
+
+
+def parse_for_display(text: str) -> list[Formula]:
+    """Stored formulas, with `;` between them, whose primitives need not be at hand.
+
+    They can be renamed, printed and drawn. Evaluating an unknown primitive raises `InputError`.
+    """
+    parser, formulas = _Parser(text, _FUNCTIONS, accepts_unknown=True), list[Formula]()
+    while parser.next.kind != "end":
+        if formulas:
+            parser.expect(";")
+        formulas.append(parser.expression(SUM, nesting=0).formula)
+    return formulas
+
+
+def _unknown(name: str, *arguments: object) -> NoReturn:
+    raise InputError(f"{name} is not built in: pass it in parse_formula(text, functions=[...]).")
 
 
 def _tokens(text: str) -> Iterator[_Token]:
@@ -82,10 +93,12 @@ def _check_depth(depth: int, token: _Token) -> None:
         raise token.error(f"nested more than {MAX_DEPTH} deep, which is the limit.")
 
 
-def _call(operator: str, arguments: list[_Parsed], token: _Token) -> _Parsed:
+def _call(
+    operator: str, arguments: list[_Parsed], token: _Token, own: Operator | None = None
+) -> _Parsed:
     depth = 1 + max(argument.depth for argument in arguments)
     _check_depth(depth, token)
-    return _Parsed(Call(operator, tuple(argument.formula for argument in arguments)), depth)
+    return _Parsed(Call(operator, tuple(argument.formula for argument in arguments), own), depth)
 
 
 def _leaf(token: _Token) -> Formula:
@@ -106,7 +119,12 @@ def _leaf(token: _Token) -> Formula:
 class _Parser:
     """Precedence climbing, with one token of look-ahead."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(
+        self, text: str, functions: dict[str, Operator], accepts_unknown: bool = False
+    ) -> None:
+        if len(text) > MAX_LENGTH:
+            raise InputError(f"Formula: {len(text):,} characters, and the limit is {MAX_LENGTH:,}.")
+        self.functions, self.accepts_unknown = functions, accepts_unknown
         self.tokens = _tokens(text)
         self.end = _Token("end", "", len(text))
         self.next = next(self.tokens, self.end)
@@ -132,9 +150,8 @@ class _Parser:
         if token.text == "-" and self.next.kind == "number":
             number = self.take()
             return _Parsed(_leaf(number._replace(text=f"-{number.text}")))
-        if token.text not in ("-", "(", *_FUNCTIONS):
-            if token.kind == "name" and self.next.text == "(":
-                raise token.error(f"the functions are {', '.join(_FUNCTIONS)}, not {token.text}.")
+        is_call = token.kind == "name" and self.next.text == "("
+        if not is_call and token.text not in ("-", "("):
             return _Parsed(_leaf(token))
         _check_depth(nesting + 1, token)
         if token.text == "-":
@@ -143,11 +160,22 @@ class _Parser:
             inner = self.expression(SUM, nesting + 1)
             self.expect(")")
             return inner
-        arity = OPERATORS[token.text].arity
-        purpose = f" ({token.text} takes {arity} arguments)"
-        arguments = []
-        for mark in "(" + "," * (arity - 1):
-            self.expect(mark, purpose)
-            arguments.append(self.expression(SUM, nesting + 1))
+        return self.call(token, nesting + 1)
+
+    def call(self, token: _Token, nesting: int) -> _Parsed:
+        name, operator = token.text, self.functions.get(token.text)
+        if operator is None and (name in OPERATORS or not self.accepts_unknown):
+            raise token.error(f"the functions are {', '.join(self.functions)}, not {name}.")
+        self.expect("(")
+        arguments = [self.expression(SUM, nesting)]
+        if operator is None:
+            while self.next.text == ",":
+                self.take()
+                arguments.append(self.expression(SUM, nesting))
+            operator = Operator(len(arguments), partial(_unknown, name))
+        purpose = f" ({name} takes {operator.arity} argument{'s' * (operator.arity > 1)})"
+        while len(arguments) < operator.arity:
+            self.expect(",", purpose)
+            arguments.append(self.expression(SUM, nesting))
         self.expect(")", purpose)
-        return _call(token.text, arguments, token)
+        return _call(name, arguments, token, None if name in OPERATORS else operator)

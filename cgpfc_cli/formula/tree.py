@@ -6,51 +6,15 @@ Arithmetic is float32, operation by operation, exactly as in the compiled search
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from cgpfc_cli.formula.operators import ATOM, OPERATORS, Operator
 from cgpfc_cli.preprocessing.scaling import LARGEST
 
 BARE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.]*")
-SUM, PRODUCT, ATOM = range(3)  # how tightly a formula's text holds together
-
-
-class Operator(NamedTuple):
-    """An inner node's meaning and spelling. One without a symbol is written `name(a, b)`."""
-
-    arity: int
-    function: Callable[..., np.ndarray]
-    symbol: str = ""
-    precedence: int = ATOM
-
-
-def divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.where(b == 0, np.float32(0), np.divide(a, b))
-
-
-def smaller(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.where(a < b, a, b)
-
-
-def larger(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.where(a > b, a, b)
-
-
-def if_positive(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
-    return np.where(a > 0, b, c)
-
-
-OPERATORS = {
-    "add": Operator(2, np.add, "+", SUM),
-    "sub": Operator(2, np.subtract, "-", SUM),
-    "mul": Operator(2, np.multiply, "*", PRODUCT),
-    "div": Operator(2, divide, "/", PRODUCT),
-    "min": Operator(2, smaller),
-    "max": Operator(2, larger),
-    "if": Operator(3, if_positive),
-}
 
 
 class Formula:
@@ -85,6 +49,14 @@ class Formula:
     @property
     def precedence(self) -> int:
         return ATOM
+
+    def renamed(self, names: Mapping[str, str] | Callable[[str], str]) -> "Formula":
+        """The same formula over other features. `names` gives each feature's new name."""
+        if isinstance(self, Call):
+            return self.applied_to([argument.renamed(names) for argument in self.arguments])
+        if isinstance(self, Feature):
+            return Feature(names(self.name) if callable(names) else names[self.name])
+        return self
 
     def evaluate(self, columns: Mapping[str, np.ndarray], n_samples: int) -> np.ndarray:
         """The value for each sample, as float32.
@@ -141,10 +113,18 @@ class Constant(Formula):
 
 @dataclass(frozen=True, slots=True)
 class Call(Formula):
-    """One of `OPERATORS`, applied to its arguments."""
+    """One of `OPERATORS`, or a user's primitive, applied to its arguments."""
 
     operator: str
     arguments: tuple[Formula, ...]
+    own: Operator | None = field(default=None, compare=False, repr=False)  # if not built in
+
+    @property
+    def definition(self) -> Operator:
+        return self.own or OPERATORS[self.operator]
+
+    def applied_to(self, arguments: Iterable[Formula]) -> "Call":
+        return Call(self.operator, tuple(arguments), self.own)
 
     @property
     def depth(self) -> int:
@@ -152,7 +132,7 @@ class Call(Formula):
 
     @property
     def precedence(self) -> int:
-        return OPERATORS[self.operator].precedence
+        return self.definition.precedence
 
     def infix(self, texts: list[str], symbol: str, brackets: str = "({})") -> str:
         """Join the operands' texts. `a + (b + c)` keeps its brackets: rounding depends on order."""
@@ -164,11 +144,11 @@ class Call(Formula):
         return f"{first} {symbol} {second}"
 
     def _values(self, columns: Mapping[str, np.ndarray]) -> np.ndarray:
-        return OPERATORS[self.operator].function(*[a._values(columns) for a in self.arguments])
+        return self.definition.function(*[a._values(columns) for a in self.arguments])
 
     def __str__(self) -> str:
         texts = [str(argument) for argument in self.arguments]
-        if symbol := OPERATORS[self.operator].symbol:
+        if symbol := self.definition.symbol:
             return self.infix(texts, symbol)
         return f"{self.operator}({', '.join(texts)})"
 

@@ -58,6 +58,7 @@ class Evolved(NamedTuple):
     fitness: float  # before parsimony
     n_evaluations: int
     n_nodes_evaluated: int
+    history: list[tuple[float, int]]  # after each generation, the fitness and size of the best yet
 
 
 def evolve(
@@ -81,6 +82,7 @@ def evolve(
     elite, elite_fitness = parents.roots, parents.fitness
     best, best_fitness, best_rank = 0, 0.0, (-np.inf, 0)
     n_evaluations = n_nodes = 0
+    history = []
     for generation in range(search.generations + 1):
         alive, fitness, n_elite = np.empty(size + 1, np.uint32), np.empty(size), len(elite)
         roots, alive[size] = alive[:size], best  # without elites, the best may leave the population
@@ -102,13 +104,14 @@ def evolve(
         elite, elite_fitness = roots[kept], fitness[kept]
         if (rank := (parents.fitness[first], -sizes[first])) > best_rank:
             best, best_fitness, best_rank = roots[first], float(fitness[first]), rank
+        history.append((best_fitness, int(-best_rank[1])))
         if search.early_stop and best_fitness >= 1:
             break
         if (largest_child := 2 * int(sizes.max()) + new_per_child) > n_cached:
             n_cached = 2 * largest_child
             pool.nodes["row"][n_terminals + 1 : pool.used[0]] = 0
             rows = new_rows(terminals, new_per_child, n_cached)
-    return Evolved(to_formula(pool, best, names), best_fitness, n_evaluations, n_nodes)
+    return Evolved(to_formula(pool, best, names), best_fitness, n_evaluations, n_nodes, history)
 
 
 def _rules(search: Search, n_terminals: int) -> Rules:

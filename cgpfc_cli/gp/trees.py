@@ -100,14 +100,11 @@ def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int, owners: np
 
 
 def to_formula(pool: Pool, root: int, names: Sequence[str]) -> Formula:
-    operators = list(OPERATORS)
-
-    def build(index: int) -> Formula:
-        *children, _, _, _, value, operator, _ = pool.nodes[index].item()
-        if operator == FEATURE:
-            return Feature(names[index - 1])
-        if operator == CONSTANT:
-            return Constant(value)
-        return Call(operators[operator], tuple(build(child) for child in children if child))
-
-    return build(root)
+    # A nested function that called itself would be a cycle, and keep the pool until a collection.
+    *children, _, _, _, value, operator, _ = pool.nodes[root].item()
+    if operator == FEATURE:
+        return Feature(names[root - 1])
+    if operator == CONSTANT:
+        return Constant(value)
+    arguments = [to_formula(pool, child, names) for child in children if child]
+    return Call(list(OPERATORS)[operator], tuple(arguments))

@@ -1,6 +1,7 @@
 """Tran, Xue and Zhang's feature constructors, and their baseline of all features."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal, Self
 
@@ -13,9 +14,9 @@ from sklearn.utils.validation import check_is_fitted
 from cgpfc_cli.folds import class_sizes, stratified_folds
 from cgpfc_cli.formula.export import python_source
 from cgpfc_cli.formula.simplify import simplify
-from cgpfc_cli.formula.tree import Formula, features_of
+from cgpfc_cli.formula.tree import Feature, Formula, features_of
 from cgpfc_cli.gp import fitness as objectives
-from cgpfc_cli.gp.engine import Search, SearchSettings, evolve
+from cgpfc_cli.gp.engine import Evolved, Search, SearchSettings, evolve
 from cgpfc_cli.methods.base import Supervised
 from cgpfc_cli.methods.clustering import RedundancyClustering
 from cgpfc_cli.parameters import Count, Positive, Seed, Share
@@ -82,6 +83,9 @@ class CGPFC(_Transformer, SearchSettings):
         The share of new leaves that are constants, and of cuts that are at inner nodes.
     parsimony : float
         Fitness that each node costs.
+    n_formulas : int
+        Formulas for each class, or in all for two classes. The paper builds one. Each further one
+        must find its evidence in other features than those before it.
     output : {"constructed", "combined"}
         Whether `transform` adds the features in the formulas to the constructed ones.
     random_state : int, Generator or None
@@ -98,6 +102,9 @@ class CGPFC(_Transformer, SearchSettings):
         Of `features_used_`.
     fitness_ : float
         The mean over the formulas.
+    history_ : list of (float, float)
+        After each generation, the fitness and size of the best formula yet. With several formulas
+        these are means, in which a search that has stopped keeps its last values.
     n_evaluations_, n_nodes_evaluated_ : int
         Individuals scored and their total size, whether computed or found in a cache.
     """
@@ -110,6 +117,7 @@ class CGPFC(_Transformer, SearchSettings):
     ridge: Positive = 0.01
     population_size: Annotated[Count, Field(le=5_000_000)] | None = None
     population_factor: Positive | None = None
+    n_formulas: Annotated[Count, Field(le=1000)] = 1
     output: Literal["constructed", "combined"] = "constructed"
     random_state: Seed = None
 
@@ -133,16 +141,11 @@ class CGPFC(_Transformer, SearchSettings):
         all_names = self._feature_names()
         names = [all_names[column] for column in columns]
 
-        rng, search = np.random.default_rng(self.random_state), self._search(len(columns))
-        groups = None if groups is None else np.asarray(groups)
-        codes = [1] if len(self.classes_) == 2 else range(len(self.classes_))
-        results = [
-            evolve(terminals, names, self._objective(y == code, groups, rng), search, rng)
-            for code in codes
-        ]
+        results = list(self._evolve(terminals, names, y, groups))
         self.formulas_ = [result.formula for result in results]
         self.formula_ = "\n".join(str(simplify(formula)) for formula in self.formulas_)
         self.fitness_ = float(np.mean([result.fitness for result in results]))
+        self.history_ = _mean_history(results)
         self.n_evaluations_ = sum(result.n_evaluations for result in results)
         self.n_nodes_evaluated_ = sum(result.n_nodes_evaluated for result in results)
         self.features_used_ = features_of(self.formulas_)
@@ -169,6 +172,20 @@ class CGPFC(_Transformer, SearchSettings):
         return python_source(
             list(map(simplify, self.formulas_)), self.features_used_, self.scaling_
         )
+
+    def _evolve(
+        self, terminals: np.ndarray, names: list[str], y: np.ndarray, groups: Any
+    ) -> Iterator[Evolved]:
+        """Each class's first formula, then each one's second, and so on."""
+        rng, search = np.random.default_rng(self.random_state), self._search(len(names))
+        groups = None if groups is None else np.asarray(groups)
+        codes = [1] if len(self.classes_) == 2 else range(len(self.classes_))
+        earlier: dict[int, list[Formula]] = {code: [] for code in codes}
+        for code in [*codes] * self.n_formulas:
+            objective = self._objective(y == code, groups, rng)
+            result = evolve(*_fresh(terminals, names, earlier[code]), objective, search, rng)
+            earlier[code].append(result.formula)
+            yield result
 
     def _search(self, n_terminals: int) -> Search:
         papers_factor = (
@@ -198,6 +215,28 @@ class GPFC(CGPFC):
     values: Values = "three-level"
     terminals: Literal["representatives", "all"] = "all"
     fitness: Literal["logistic", "sign"] = "sign"
+
+
+def _fresh(
+    terminals: np.ndarray, names: list[str], earlier: Sequence[Formula]
+) -> tuple[np.ndarray, list[str]]:
+    """The terminals but those of the `earlier` formulas. At most half go, the most used first.
+
+    Training errors could not guide a later formula: on few samples, the first often leaves none.
+    """
+    if not earlier:
+        return terminals, names
+    nodes = (node for formula in earlier for node in simplify(formula).nodes())
+    uses = Counter(node.name for node in nodes if isinstance(node, Feature))
+    spent = dict(uses.most_common(len(names) // 2))
+    kept = [at for at, name in enumerate(names) if name not in spent]
+    return terminals[kept], [names[at] for at in kept]
+
+
+def _mean_history(results: Sequence[Evolved]) -> list[tuple[float, float]]:
+    longest = max(len(result.history) for result in results)
+    carried = [r.history + r.history[-1:] * (longest - len(r.history)) for r in results]
+    return [(fitness, size) for fitness, size in np.mean(carried, axis=0).tolist()]
 
 
 def combined_features(formulas: Sequence[Formula], scaled: np.ndarray) -> np.ndarray:

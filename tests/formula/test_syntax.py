@@ -42,7 +42,7 @@ def test_spelling(typed, printed):
         ("(a + b", 7, "expected ')'"),
         ("1007_s_at", 5, "double quotes"),
         ("a + min(b)", 10, "min takes 2 arguments"),
-        ("log(a)", 1, "the functions are min, max, if"),
+        ("exp(a)", 1, "the functions are min, max, if"),
         ("a ** 2", 4, "expected a name"),
         ('a + "b', 5, "double quotes"),
         (r'"\q"', 1, "backslash"),
