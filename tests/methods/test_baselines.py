@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from cgpfc_cli.methods.baselines.classifiers import (
     BestGene,
+    ElasticNetLogistic,
     Forest,
     LassoLogistic,
     RidgeLogistic,
@@ -18,7 +19,14 @@ from cgpfc_cli.methods.baselines.classifiers import (
 
 every_baseline = pytest.mark.parametrize(
     "model",
-    [RidgeLogistic(), LassoLogistic(), TopFSVM(), Forest(random_state=0), BestGene()],
+    [
+        RidgeLogistic(),
+        LassoLogistic(),
+        ElasticNetLogistic(),
+        TopFSVM(),
+        Forest(random_state=0),
+        BestGene(),
+    ],
     ids=lambda model: type(model).__name__,
 )
 
@@ -52,6 +60,15 @@ def test_gives_the_probabilities_of_the_plain_pipeline(model, steps, n_features,
     X, y, X_test = problem(n_classes, n_features)
     expected = make_pipeline(StandardScaler(), *steps).fit(X, y).predict_proba(X_test)
     np.testing.assert_allclose(model.fit(X, y).predict_proba(X_test), expected, atol=0.005)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_elastic_net_gives_the_probabilities_of_the_plain_pipeline(n_classes):
+    X, y, X_test = problem(n_classes, 200)
+    solver = LogisticRegression(C=0.5, l1_ratio=0.3, solver="saga", tol=1e-6, max_iter=50_000)
+    plain = make_pipeline(StandardScaler(), OneVsRestClassifier(solver)).fit(X, y)
+    model = ElasticNetLogistic(C=0.5, l1_ratio=0.3).fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X_test), plain.predict_proba(X_test), atol=0.01)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

@@ -3,10 +3,12 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from math import isqrt
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import Field
 from scipy.special import log_expit, softmax
 from sklearn.base import ClassifierMixin
 from sklearn.pipeline import make_pipeline
@@ -15,7 +17,7 @@ from sklearn.svm import SVC
 from sklearn.utils import Tags
 
 from cgpfc_cli.methods.base import Supervised
-from cgpfc_cli.methods.baselines.logistic import Linear, lasso_logistic, ridge_logistic
+from cgpfc_cli.methods.baselines.logistic import Linear, ridge_logistic, sparse_logistic
 from cgpfc_cli.methods.scoring.trees import grow_forest
 from cgpfc_cli.parameters import Count, Positive, Seed
 from cgpfc_cli.preprocessing.imputation import training_medians
@@ -101,7 +103,33 @@ class RidgeLogistic(_Logistic):
         return self._regress(X, y, ridge_logistic, self.C)
 
 
-class LassoLogistic(_Logistic):
+class ElasticNetLogistic(_Logistic):
+    """Logistic regression with L1 and L2 penalties on standardised features, a class at a time.
+
+    Parameters
+    ----------
+    C : float, default=1.0
+        The inverse of the penalty's strength; a smaller value uses fewer features.
+    l1_ratio : float, default=0.5
+        The L1 penalty's share, above 0.
+    """
+
+    def __init__(
+        self, *, C: Positive = 1.0, l1_ratio: Annotated[float, Field(gt=0, le=1)] = 0.5
+    ) -> None:
+        self.C = C
+        self.l1_ratio = l1_ratio
+
+    def _learn(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return self._regress(X, y, partial(sparse_logistic, l1_ratio=self.l1_ratio), self.C)
+
+    def _probabilities(self, used: np.ndarray) -> np.ndarray:
+        logits = self._logits(used)
+        # Separate models need not sum to 1, so their probabilities are normalised.
+        return softmax(log_expit(logits) if len(self.classes_) > 2 else logits, axis=1)
+
+
+class LassoLogistic(ElasticNetLogistic):
     """Logistic regression with an L1 penalty on standardised features, one class against the rest.
 
     Parameters
@@ -110,16 +138,10 @@ class LassoLogistic(_Logistic):
         The inverse of the penalty's strength; a smaller value uses fewer features.
     """
 
+    l1_ratio = 1
+
     def __init__(self, *, C: Positive = 1.0) -> None:
         self.C = C
-
-    def _learn(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return self._regress(X, y, lasso_logistic, self.C)
-
-    def _probabilities(self, used: np.ndarray) -> np.ndarray:
-        logits = self._logits(used)
-        # Separate models need not sum to 1, so their probabilities are normalised.
-        return softmax(log_expit(logits) if len(self.classes_) > 2 else logits, axis=1)
 
 
 class BestGene(_Logistic):

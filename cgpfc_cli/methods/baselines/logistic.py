@@ -23,18 +23,22 @@ def ridge_logistic(Z: np.ndarray, y: np.ndarray, C: float) -> Linear:
     return Z.T @ (directions / lengths @ solver.coef_.T), solver.intercept_
 
 
-def lasso_logistic(Z: np.ndarray, y: np.ndarray, C: float) -> Linear:
-    """Each class against the rest, with liblinear's L1 penalty."""
+def sparse_logistic(Z: np.ndarray, y: np.ndarray, C: float, l1_ratio: float) -> Linear:
+    """Each class against the rest, with an elastic net penalty: L1 alone if `l1_ratio` is 1."""
+    solver = LogisticRegression(C=C, l1_ratio=l1_ratio, random_state=0)
+    if l1_ratio == 1:
+        solver.set_params(solver="liblinear", tol=1e-5, max_iter=1000)
+    else:
+        solver.set_params(solver="saga", tol=1e-5, max_iter=50_000)
     labels = [1] if y.max() == 1 else range(y.max() + 1)
-    weights, intercepts = zip(*(_binary_lasso(Z, y == label, C) for label in labels), strict=True)
+    weights, intercepts = zip(*(_widened(solver, Z, y == label) for label in labels), strict=True)
     return np.column_stack(weights), np.array(intercepts)
 
 
-def _binary_lasso(Z: np.ndarray, target: np.ndarray, C: float) -> tuple[np.ndarray, float]:
+def _widened(
+    solver: LogisticRegression, Z: np.ndarray, target: np.ndarray
+) -> tuple[np.ndarray, float]:
     """Fit a working set, and widen it until no feature outside would leave zero."""
-    solver = LogisticRegression(
-        C=C, l1_ratio=1, solver="liblinear", tol=1e-5, max_iter=1000, random_state=0
-    )
     working = np.zeros(Z.shape[1], dtype=bool)
     pull = np.abs(target @ Z)
     entering = np.arange(Z.shape[1])
@@ -42,8 +46,8 @@ def _binary_lasso(Z: np.ndarray, target: np.ndarray, C: float) -> tuple[np.ndarr
         working[entering[np.argsort(-pull[entering], kind="stable")[: max(len(Z), 100)]]] = True
         part = Z[:, working]
         residuals = target - solver.fit(part, target).predict_proba(part)[:, 1]
-        pull = C * np.abs(residuals @ Z)
-        entering = np.flatnonzero((pull > 1) & ~working)  # 1 is the slope of the penalty
+        pull = solver.C * np.abs(residuals @ Z)
+        entering = np.flatnonzero((pull > solver.l1_ratio) & ~working)  # the penalty's slope at 0
     weights = np.zeros(Z.shape[1])
     weights[working] = solver.coef_[0]
     return weights, solver.intercept_[0]
