@@ -14,7 +14,7 @@ def in_value_order(data: Dataset) -> Dataset:
     # Sorting a sample's values makes its key the same in any order of the genes.
     keys = [hashlib.sha256(np.sort(row[~np.isnan(row)]) + 0.0).hexdigest() for row in X]
     classes = np.zeros(len(X)) if data.y is None else data.y.to_numpy(str)
-    order = np.lexsort((data.X.index.to_numpy(str), classes, keys))
+    order = np.lexsort((data.X.index.to_numpy(str), classes, np.array(keys)))
     return replace(
         data,
         X=data.X.iloc[order],
