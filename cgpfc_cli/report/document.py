@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from cgpfc_cli.report.figures import Drawing
 
 Outcome = Literal["yes", "partly", "no", "undecided", "note"]
 _OUTCOME_LABELS = {
@@ -14,6 +17,7 @@ _OUTCOME_LABELS = {
     "undecided": "Undecided",
     "note": "Finding",
 }
+_LONGEST_NUMBER = 28  # characters, which allows for a few numbers in one cell
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Verdict:
 class Figure:
     name: str  # of its file, so never a user's text
     caption: str
-    svg: str
+    drawing: "Drawing"
 
 
 class Cell(NamedTuple):
@@ -85,7 +89,7 @@ class Table:
     columns: Sequence[Sequence[str]]
     rows: Sequence[Sequence[str | Cell]]
     note: str = ""
-    n_labels: int = 1  # leading columns of names; the rest hold numbers
+    n_labels: int = 1  # leading columns of names; the rest hold numbers or long text
     folded: bool = False  # shown on a click
 
     @property
@@ -105,9 +109,16 @@ class Table:
         return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
 
     def widths(self, part: str) -> list[int]:
-        """The length of each column's longest `mark` or `detail`."""
+        """The length of each column's longest `text`, `mark` or `detail`."""
         columns = zip([Cell()] * len(self.columns), *self.cells(), strict=True)
         return [max(len(getattr(cell, part)) for cell in column) for column in columns]
+
+    def text_widths(self) -> list[int]:
+        """The length of each column's longest text, or 0 where the column holds numbers."""
+        return [
+            max(width, 1) if at < self.n_labels or width > _LONGEST_NUMBER else 0
+            for at, width in enumerate(self.widths("text"))
+        ]
 
     def blocks(self) -> Iterator[list[list[Cell]]]:
         """Runs of rows with the same first label, which only the first row keeps."""

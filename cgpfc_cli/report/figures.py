@@ -1,13 +1,17 @@
-"""Charts as SVG text, the same bytes on every run."""
+"""Charts as SVG or PDF, the same bytes on every run."""
 
 import io
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure as Canvas
 
 from cgpfc_cli.report.document import printable
@@ -20,6 +24,7 @@ _LONGEST_LABEL = 40
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "cgpfc",
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "text.parse_math": False,  # a gene may be called $x$
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "font.size": 9,
@@ -45,16 +50,40 @@ class Series(NamedTuple):
     marks: Sequence[str] = ()
 
 
-def render(draw: Callable[[Canvas], None], width: float, height: float) -> str:
-    """What `draw` puts on a canvas of this size in inches, whatever the user's matplotlibrc."""
-    with matplotlib.rc_context(), warnings.catch_warnings():
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE)
-        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
-        canvas, text = Canvas((width, height), layout="constrained"), io.StringIO()
-        draw(canvas)
-        canvas.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
-    return text.getvalue()
+@dataclass(frozen=True)
+class Drawing:
+    """What `draw` puts on a canvas of this size in inches. Nothing is drawn until it is read."""
+
+    draw: Callable[[Canvas], None]
+    width: float
+    height: float
+
+    @cached_property
+    def svg(self) -> str:
+        with self._drawn() as canvas, io.StringIO() as text:
+            # savefig would draw everything twice.
+            FigureCanvasSVG(canvas).print_svg(text, metadata={"Date": None, "Creator": None})
+            return text.getvalue()
+
+    @property
+    def pdf(self) -> bytes:
+        with self._drawn() as canvas, io.BytesIO() as content:
+            canvas.savefig(content, format="pdf", metadata={"CreationDate": None})
+            return content.getvalue()
+
+    @contextmanager
+    def _drawn(self) -> Iterator[Canvas]:
+        """In our style, whatever the user's matplotlibrc."""
+        with matplotlib.rc_context(), warnings.catch_warnings():
+            matplotlib.rcdefaults()
+            matplotlib.rcParams.update(_STYLE)
+            warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
+            canvas = Canvas((self.width, self.height), layout="constrained")
+            self.draw(canvas)
+            yield canvas
+
+
+render = Drawing
 
 
 def short(label: str) -> str:
@@ -70,7 +99,7 @@ def legend(canvas: Canvas, handles: Sequence[Any], labels: Sequence[str]) -> Non
     canvas.legend(handles, names, loc="outside upper center", ncols=n_columns)
 
 
-def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> str:
+def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> Drawing:
     """One bar for each group and series, with its error bar and a mark above it."""
 
     def draw(canvas: Canvas) -> None:
@@ -95,46 +124,44 @@ def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> 
         axes.grid(axis="y")
         legend(canvas, handles, [one.label for one in series])
 
-    return render(draw, WIDTH, 3.3)
+    return Drawing(draw, WIDTH, 3.3)
 
 
 def dot_chart(
-    rows: Sequence[str], panels: Mapping[str, Sequence[Series]], x_label: str, zero: bool = False
-) -> str:
-    """A panel for each title, all with the same rows and series. `y` holds the values.
+    rows: Sequence[str], facets: Mapping[str, Sequence[Series]], x_label: str, zero: bool = False
+) -> Drawing:
+    """A facet for each title, all with the same rows and series. `y` holds the values.
 
-    With `zero` the values are differences: the panels share a scale, and a line marks 0.
+    With `zero` the values are differences: the facets share a scale, and a line marks 0.
     """
-    n_columns = min(len(panels), 3)
-    n_rows, n_series = -(-len(panels) // n_columns), max(map(len, panels.values()))
+    n_columns = min(len(facets), 3)
+    n_rows, n_series = -(-len(facets) // n_columns), max(map(len, facets.values()))
 
     def draw(canvas: Canvas) -> None:
-        grid = list(
-            canvas.subplots(n_rows, n_columns, sharex=zero, sharey=True, squeeze=False).flat
-        )
-        for axes, (title, series) in zip(grid, panels.items(), strict=False):
+        grid = _grid(canvas, n_rows, n_columns, len(facets), sharex=zero)
+        for place, (axes, (title, series)) in enumerate(zip(grid, facets.items(), strict=True)):
             handles = []
             for at, one in enumerate(series):
                 y = np.arange(len(rows)) + (at - (n_series - 1) / 2) * 0.6 / n_series
                 axes.errorbar(one.y, y, xerr=one.errors, fmt="none", ecolor=colour(at), lw=1)
                 handles += axes.plot(one.y, y, **_points(at))
-            axes.set_yticks(range(len(rows)), map(short, rows))
+            named = [] if place % n_columns else rows  # ticks take most of the time to draw
+            axes.set_yticks(range(len(named)), map(short, named))
             axes.set(title=short(title), ylim=(len(rows) - 0.5, -0.5))
+            axes.locator_params("x", nbins=9 - n_columns)
             axes.grid(axis="x")
             if zero:
                 axes.axvline(0, color=SOFT, lw=0.8, zorder=1)
-        for axes in grid[len(panels) :]:
-            axes.remove()
         canvas.supxlabel(x_label, fontsize="medium")
         if n_series > 1:
             legend(canvas, handles, [one.label for one in series])
 
-    return render(draw, WIDTH, 0.7 + n_rows * (0.5 + len(rows) * (0.17 + 0.04 * n_series)))
+    return Drawing(draw, WIDTH, 0.7 + n_rows * (0.5 + len(rows) * (0.17 + 0.04 * n_series)))
 
 
 def scatter_chart(
     series: Sequence[Series], x_label: str, y_label: str, diagonal: bool = False
-) -> str:
+) -> Drawing:
     """With `diagonal`, both axes share a range and a line shows where they are equal."""
 
     def draw(canvas: Canvas) -> None:
@@ -149,10 +176,12 @@ def scatter_chart(
             axes.set(xlim=span, ylim=span)
         legend(canvas, handles, [one.label for one in series])
 
-    return render(draw, 7.0, 4.6 + len(series) / 16)
+    return Drawing(draw, 7.0, 4.6 + len(series) / 16)
 
 
-def line_chart(series: Sequence[Series], x_label: str, y_label: str, log_x: bool = False) -> str:
+def line_chart(
+    series: Sequence[Series], x_label: str, y_label: str, log_x: bool = False
+) -> Drawing:
     """A series of one point stands alone."""
 
     def draw(canvas: Canvas) -> None:
@@ -166,7 +195,14 @@ def line_chart(series: Sequence[Series], x_label: str, y_label: str, log_x: bool
             axes.minorticks_off()
         legend(canvas, handles, [one.label for one in series])
 
-    return render(draw, WIDTH, 3.8 + len(series) / 16)
+    return Drawing(draw, WIDTH, 3.8 + len(series) / 16)
+
+
+def _grid(canvas: Canvas, n_rows: int, n_columns: int, count: int, sharex: bool) -> list[Axes]:
+    places, grid = canvas.add_gridspec(n_rows, n_columns), list[Axes]()
+    for at in range(count):
+        grid.append(canvas.add_subplot(places[at], sharex=grid[0] if sharex and grid else None))
+    return grid
 
 
 def _plane(canvas: Canvas, x_label: str, y_label: str) -> Axes:

@@ -23,7 +23,7 @@ _SPELLINGS = {c: f"\\{c}" for c in "&%$#_{}"} | {
 }
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿğş"
 _TYPESETTABLE = set(ascii_characters + _ACCENTED + _ACCENTED.upper() + "ß")
-_ROWS_A_PAGE = 42
+_ROWS_A_PAGE, _NARROWEST_TEXT = 42, 24
 _SIZES = ((75, r"\small"), (100, r"\footnotesize"), (125, r"\scriptsize"))  # by characters a line
 
 
@@ -39,13 +39,13 @@ def latex_table(table: Table) -> str:
 
 
 def _float(table: Table, caption: str) -> str:
-    alignment = ("l" * table.n_labels).ljust(len(table.columns), "r")
+    size, alignment = _layout(table)
     are_numbers, mark_widths = [side == "r" for side in alignment], table.widths("mark")
     lines = [
         r"\begin{table}[htbp]",
-        rf"\centering{_size(table)}\setlength{{\tabcolsep}}{{2.5pt}}",
+        rf"\centering{size}\setlength{{\tabcolsep}}{{2.5pt}}",
         caption,
-        rf"\begin{{tabular}}{{{alignment}}}",
+        rf"\begin{{tabular}}{{{''.join(alignment)}}}",
         r"\toprule",
         *_group_lines(table),
         _line([_escaped(title) for _, title in table.header]),
@@ -62,10 +62,23 @@ def _float(table: Table, caption: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _size(table: Table) -> str:
+def _layout(table: Table) -> tuple[str, list[str]]:
+    """The size of type, and each column's alignment. Long text wraps in the room that is left."""
     columns = zip((title for _, title in table.header), *table.cells(), strict=True)
-    width = sum(max(len(str(entry)) for entry in column) + 1 for column in columns)
-    return next((size for limit, size in _SIZES if width <= limit), r"\tiny")
+    widths = [max(len(str(entry)) for entry in column) + 1 for column in columns]
+    texts = table.text_widths()
+    long = [width for width in texts if width > _NARROWEST_TEXT]
+    fixed = sum(w for w, text in zip(widths, texts, strict=True) if text <= _NARROWEST_TEXT)
+    least = fixed + _NARROWEST_TEXT * len(long)
+    limit, size = next((pair for pair in _SIZES if least <= pair[0]), (least, r"\tiny"))
+    alignment = ["l" if width else "r" for width in texts]
+    if sum(widths) > limit:
+        share = (limit - fixed) / limit / max(len(long), 1) - 0.02  # less the space between columns
+        wrapped = rf"p{{{share:.2f}\linewidth}}"
+        alignment = [
+            wrapped if t > _NARROWEST_TEXT else a for t, a in zip(texts, alignment, strict=True)
+        ]
+    return size, alignment
 
 
 def _group_lines(table: Table) -> Iterator[str]:

@@ -58,8 +58,8 @@ def _padded(cell: Cell, detail_width: int, mark_width: int) -> str:
     return " ".join(filter(None, parts))
 
 
-def _by_column(table: Table, for_labels: str, for_numbers: str) -> list[str]:
-    return [for_labels if at < table.n_labels else for_numbers for at in range(len(table.columns))]
+def _by_column(table: Table, for_text: str, for_numbers: str) -> list[str]:
+    return [for_text if width else for_numbers for width in table.text_widths()]
 
 
 def _block(block: Block) -> Iterator[str]:

@@ -24,6 +24,8 @@ class Numbers:
         self.datasets = {dataset.name: dataset for dataset in self.config.datasets}
         self.methods = {method.name: method for method in self.config.methods}
         self.arms = {name: arms_of(self.config, method) for name, method in self.methods.items()}
+        # What counts across data sets: those with true labels, and one file only once.
+        self.sources = {name: d.source for name, d in self.datasets.items() if not d.shuffle_labels}
         self._tables, self._rows = {}, {}
         for name, rules in RULES.items():
             table = getattr(results, name)

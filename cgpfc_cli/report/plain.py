@@ -18,6 +18,7 @@ from cgpfc_cli.report.document import (
 )
 from cgpfc_cli.report.figures import Series, dot_chart
 from cgpfc_cli.report.numbers import Numbers
+from cgpfc_cli.report.sections.cells import points_text
 from cgpfc_cli.report.sections.common import (
     assemble,
     datasets_table,
@@ -25,9 +26,12 @@ from cgpfc_cli.report.sections.common import (
     fitness_figure,
     stability_figure,
 )
+from cgpfc_cli.report.sections.comparisons import comparison_blocks, effect_text, effects
 from cgpfc_cli.report.sections.labels import classifier_label, method_label
-from cgpfc_cli.report.sections.notes import note
+from cgpfc_cli.report.sections.notes import note, tests_guide
+from cgpfc_cli.report.sections.ranks import league, rank_blocks
 from cgpfc_cli.report.sections.scores import (
+    Tests,
     against,
     classifiers_of,
     reference_of,
@@ -38,7 +42,7 @@ from cgpfc_cli.report.sections.scores import (
 )
 from cgpfc_cli.report.study import Study
 
-_MOST_PANELS = 12
+_MOST_FACETS, _MOST_DESCRIBED = 12, 3  # data sets
 
 
 def build(numbers: Numbers) -> Document:
@@ -46,19 +50,23 @@ def build(numbers: Numbers) -> Document:
 
 
 def _blocks(numbers: Numbers) -> Iterator[Block]:
-    reference, methods = (
-        reference_of(numbers),
-        {name: method_label(name) for name in numbers.methods},
-    )
+    reference = reference_of(numbers)
+    methods = {name: method_label(name) for name in numbers.methods}
+    tests = against(numbers, reference)
     yield Heading("Findings")
-    yield from _findings(numbers, reference)
+    yield from _findings(numbers, tests, reference)
     yield Heading("Accuracy")
     yield scores_table(numbers)
     yield _accuracy_figure(numbers)
     yield scores_table(numbers, "balanced_accuracy", folded=True)
     if numbers.results.scores.roc_auc.notna().any():
         yield scores_table(numbers, "roc_auc", folded=True)
-    yield from tests_table(numbers, against(numbers, reference), reference)
+    yield Heading("Comparisons")
+    yield from comparison_blocks(numbers, tests, reference)
+    yield from rank_blocks(numbers)
+    yield from tests_table(numbers, tests, reference)
+    if tests:
+        yield from tests_guide()
     yield Heading("Size and stability")
     yield from _stability_table(numbers)
     yield from stability_figure(numbers, methods, list(numbers.datasets))
@@ -72,36 +80,55 @@ def _blocks(numbers: Numbers) -> Iterator[Block]:
     yield datasets_table(numbers, "datasets", "Data sets")
 
 
-def _findings(numbers: Numbers, reference: str) -> Iterator[Verdict]:
-    tests = against(numbers, reference)
-    for dataset in numbers.datasets:
-        arms = [arm for method in numbers.methods_on(dataset) for arm in numbers.arms[method]]
-        means = {arm: numbers.scores(dataset, arm).mean for arm in arms}
-        best = max(means, key=lambda arm: (round(means[arm], 3), arm.method == reference))
-        facts = numbers.results.datasets[dataset]
-        largest = max(facts["classes"].values()) / facts["samples"]
-        evidence = f"Always guessing the largest class would score {largest:.1%}."
-        if (test := tests.get((dataset, best))) and (rival := rival_of(numbers, reference, best)):
-            strength = {
-                "?": "there are too few splits to test the gap",
-                "=": "the corrected test finds no significant gap",
-            }.get(test.corrected_sign, "the gap is significant under the corrected test")
-            name, score = _described(numbers, dataset, rival)
-            evidence = f"{name} scores {score}; {strength}. {evidence}"
-        name, score = _described(numbers, dataset, best)
-        yield Verdict(
-            f"On {dataset}, {name} scores highest: {score}.", "note", evidence, "Accuracy"
-        )
-        yield from _most_stable(numbers, dataset)
+def _findings(numbers: Numbers, tests: Tests, reference: str) -> Iterator[Verdict]:
+    """Across the data sets, and then on each if they are few."""
+    overall = list(_overall(numbers, tests, reference))
+    yield from overall
+    if not overall or len(numbers.datasets) <= _MOST_DESCRIBED:
+        for dataset in numbers.datasets:
+            yield _most_accurate(numbers, tests, reference, dataset)
+            yield from _most_stable(numbers, dataset)
+
+
+def _overall(numbers: Numbers, tests: Tests, reference: str) -> Iterator[Verdict]:
+    found = {row: effect for row, effect in effects(numbers, tests).items() if effect.n > 1}
+    if found:
+        row = max(found, key=lambda row: (found[row].n, found[row].difference))
+        rival, gap = row_labels(numbers)[row[0], row[1]], found[row].difference
+        side = f"{abs(gap):.1f} points {'behind' if gap < 0 else 'ahead'}"
+        claim = f"The strongest rival of {method_label(reference)} is {rival}: {side}."
+        evidence = f"Its accuracy, over classifiers and data sets: {effect_text(found[row])}."
+        if len(found) > 1:
+            evidence += f" As the best of {len(found)} it is flattered: see its Holm p below."
+        yield Verdict(claim, "note", evidence, "Difference")
+    if ranked := league(numbers):
+        ranks = ranked.ranking.mean_ranks
+        firsts = listed(ranked.labels[: int((ranks == ranks[0]).sum())])
+        claim = f"The best mean rank across data sets is {ranks[0]:.2f}, that of {firsts}."
+        yield Verdict(claim, "note", ranked.tests_text, "Rank")
+
+
+def _most_accurate(numbers: Numbers, tests: Tests, reference: str, dataset: str) -> Verdict:
+    arms = [arm for method in numbers.methods_on(dataset) for arm in numbers.arms[method]]
+    means = {arm: numbers.scores(dataset, arm).mean for arm in arms}
+    best = max(means, key=lambda arm: (round(means[arm], 3), arm.method == reference))
+    facts = numbers.results.datasets[dataset]
+    largest = max(facts["classes"].values()) / facts["samples"]
+    evidence = f"Always guessing the largest class would score {largest:.1%}."
+    if (test := tests.get((dataset, best))) and (rival := rival_of(numbers, reference, best)):
+        gap = points_text(test.difference, test.corrected_margin, "corrected 95% interval")
+        name, score = _described(numbers, dataset, rival)
+        evidence = f"{name} scores {score}, a gap of {gap}. {evidence}"
+    name, score = _described(numbers, dataset, best)
+    return Verdict(f"On {dataset}, {name} scores highest: {score}.", "note", evidence, "Accuracy")
 
 
 def _described(numbers: Numbers, dataset: str, arm: Arm) -> tuple[str, str]:
     """Its name, and its accuracy and size."""
     scorer = "" if arm.classifier == OWN else f" with {classifier_label(arm.classifier)}"
     size = counted(round(numbers.features_used(dataset, arm.method).mean), "feature")
-    return row_labels(numbers)[
-        arm[:2]
-    ] + scorer, f"{numbers.scores(dataset, arm).mean:.1f}% on {size}"
+    name = row_labels(numbers)[arm[:2]] + scorer
+    return name, f"{numbers.scores(dataset, arm).mean:.1f}% on {size}"
 
 
 def _most_stable(numbers: Numbers, dataset: str) -> Iterator[Verdict]:
@@ -117,9 +144,9 @@ def _most_stable(numbers: Numbers, dataset: str) -> Iterator[Verdict]:
 
 
 def _accuracy_figure(numbers: Numbers) -> Figure:
-    labels, shown = row_labels(numbers), list(numbers.datasets)[:_MOST_PANELS]
-    panels: dict[str, list[Series]] = {dataset: [] for dataset in shown}
-    for dataset, series in panels.items():
+    labels, shown = row_labels(numbers), list(numbers.datasets)[:_MOST_FACETS]
+    facets: dict[str, list[Series]] = {dataset: [] for dataset in shown}
+    for dataset, series in facets.items():
         for classifier in classifiers_of(numbers):
             runs = [numbers.scores(dataset, Arm(*row, classifier)) for row in labels]
             means, errors = [r.mean for r in runs], [r.deviation for r in runs]
@@ -127,10 +154,10 @@ def _accuracy_figure(numbers: Numbers) -> Figure:
     caption = note(
         numbers,
         "Accuracy, with one standard deviation over seeds.",
-        f"Only the first {_MOST_PANELS} data sets." if len(shown) < len(numbers.datasets) else "",
+        f"Only the first {_MOST_FACETS} data sets." if len(shown) < len(numbers.datasets) else "",
         datasets=shown,
     )
-    return Figure("accuracy", caption, dot_chart(list(labels.values()), panels, "Accuracy (%)"))
+    return Figure("accuracy", caption, dot_chart(list(labels.values()), facets, "Accuracy (%)"))
 
 
 def _stability_table(numbers: Numbers) -> Iterator[Table]:

@@ -12,8 +12,13 @@ from cgpfc_cli.report.markdown import markdown, markdown_table
 from cgpfc_cli.report.page import html_page
 
 
-def document_files(document: Document) -> dict[str, str]:
-    files = {f"figures/{figure.name}.svg": figure.svg for figure in document.figures}
+def document_files(document: Document, pdf: bool = False) -> dict[str, str | bytes]:
+    """With `pdf`, each figure also comes in the form that LaTeX takes."""
+    files: dict[str, str | bytes] = {}
+    for figure in document.figures:
+        files[f"figures/{figure.name}.svg"] = figure.drawing.svg
+        if pdf:
+            files[f"figures/{figure.name}.pdf"] = figure.drawing.pdf
     for table in document.tables:
         files[f"tables/{table.name}.md"] = markdown_table(table)
         files[f"tables/{table.name}.tex"] = latex_table(table)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 ALPHA = 0.05
 FEWEST_SEEDS = 6  # with five pairs the smallest two-sided Wilcoxon p is 1/16
@@ -52,7 +52,7 @@ def pooled(parts: Sequence[Runs]) -> Runs:
 
 def margin(standard_error: float, n: int) -> float:
     """Half the 95% t interval of an estimate from n values."""
-    return float(standard_error * stats.t.isf(ALPHA / 2, n - 1)) if n > 1 else np.nan
+    return float(standard_error * special.stdtrit(n - 1, 1 - ALPHA / 2)) if n > 1 else np.nan
 
 
 def wilcoxon_p(differences: np.ndarray) -> float:
@@ -66,7 +66,7 @@ def wilcoxon_p(differences: np.ndarray) -> float:
     ranks = tied_ranks(np.abs(nonzero))
     smaller = min(ranks[nonzero > 0].sum(), ranks[nonzero < 0].sum())
     if len(ranks) > _MOST_EXACT:
-        return float(2 * stats.norm.cdf(smaller, ranks.sum() / 2, np.linalg.norm(ranks) / 2))
+        return float(2 * special.ndtr((2 * smaller - ranks.sum()) / np.linalg.norm(ranks)))
     # SciPy's exact method ignores ties. Each rank joins the sum with chance 1/2; doubled, a mean
     # rank is whole, and chances[s] is that of a doubled sum s.
     chances = np.zeros(int(2 * smaller) + 1)
@@ -86,18 +86,18 @@ def tied_ranks(values: np.ndarray) -> np.ndarray:
     return ranks
 
 
-def corrected_p(differences: np.ndarray, test_to_train: float) -> float:
-    """Nadeau and Bengio's two-sided t test, on one difference for each split.
+def corrected_test(differences: np.ndarray, test_to_train: float) -> tuple[float, float]:
+    """Nadeau and Bengio's two-sided p and half 95% interval, from one difference for each split.
 
     Training sets overlap, so the mean's variance is (1/n + n_test/n_train) s², not s²/n.
     """
-    values = differences.ravel()
-    if len(values) < 2:
-        return np.nan
-    variance = (1 / len(values) + test_to_train) * values.var(ddof=1)
+    values, n = differences.ravel(), differences.size
+    if n < 2:
+        return np.nan, np.nan
     if np.ptp(values) <= NOISE:  # the same difference every time has no t
-        return np.nan if abs(values[0]) > NOISE else 1.0
-    return float(2 * stats.t.sf(abs(values.mean()) / np.sqrt(variance), len(values) - 1))
+        return np.nan if abs(values[0]) > NOISE else 1.0, np.nan
+    error = np.sqrt((1 / n + test_to_train) * values.var(ddof=1))
+    return float(2 * special.stdtr(n - 1, -abs(values.mean()) / error)), margin(error, n)
 
 
 def holm(p_values: Sequence[float]) -> np.ndarray:
@@ -115,6 +115,8 @@ class Comparison(NamedTuple):
     difference: float
     wilcoxon: float
     corrected: float
+    margin: float = np.nan  # half the 95% interval over seeds
+    corrected_margin: float = np.nan
 
     @property
     def sign(self) -> str:
@@ -139,8 +141,6 @@ def compare(runs: Runs, reference: Runs, test_to_train: float, fixed_split: bool
     """Seeds that share their splits add no new test samples, so they count as one."""
     differences = runs.values - reference.values
     by_split = differences.mean(axis=0) if fixed_split else differences
-    return Comparison(
-        float(differences.mean()),
-        wilcoxon_p(differences.mean(axis=1)),
-        corrected_p(by_split, test_to_train),
-    )
+    gap = Runs(differences)
+    p, wide_margin = corrected_test(by_split, test_to_train)
+    return Comparison(gap.mean, wilcoxon_p(gap.by_seed), p, gap.margin, wide_margin)

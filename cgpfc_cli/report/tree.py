@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure as Canvas
 
-from cgpfc_cli.formula.tree import OPERATORS, Call, Constant, Feature, Formula
-from cgpfc_cli.report.figures import COLOURS, INK, render, short
+from cgpfc_cli.formula.tree import Call, Constant, Feature, Formula
+from cgpfc_cli.report.figures import COLOURS, INK, Drawing, render, short
 
 _CHARACTER, _GAP, _LEVEL = 0.078, 0.28, 0.52  # inches
 _SYMBOLS = {"-": "\N{MINUS SIGN}", "*": "\N{MULTIPLICATION SIGN}", "/": "÷"}
@@ -23,8 +23,8 @@ class _Placed(NamedTuple):
     children: list[float]  # their x
 
 
-def formula_tree(formula: Formula) -> str:
-    """SVG that grows with the number of leaves. Past some 30 nodes the text reads better."""
+def formula_tree(formula: Formula) -> Drawing:
+    """It grows with the number of leaves. Past some 30 nodes the text reads better."""
     placed: list[_Placed] = []
     width = _place(formula, 0.0, 0, placed)
 
@@ -58,6 +58,6 @@ def _place(node: Formula, left: float, depth: int, placed: list[_Placed]) -> flo
 
 def _label(node: Formula) -> str:
     if isinstance(node, Call):
-        symbol = OPERATORS[node.operator].symbol
+        symbol = node.definition.symbol
         return _SYMBOLS.get(symbol, symbol) or node.operator
     return f"{node.value:.3g}" if isinstance(node, Constant) else short(node.features[0])

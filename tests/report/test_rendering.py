@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import matplotlib
@@ -58,7 +59,7 @@ def texts_in(svg):
 def test_html_keeps_a_name_as_text(name):
     def page_of(text):
         blocks = [Heading(text), Paragraph(text), Notice(text), Code(text), table_of([text])]
-        blocks += [Verdict(text, "yes", text), Figure("one", text, "<svg/>")]
+        blocks += [Verdict(text, "yes", text), Figure("one", text, SimpleNamespace(svg="<svg/>"))]
         return Page(html_page(Document(text, text, blocks)))
 
     page, harmless = page_of(name), page_of("harmless")
@@ -110,7 +111,7 @@ def test_csv_has_a_column_for_each_part_and_runs_nothing(tmp_path):
 
 
 def test_saving_removes_its_own_outdated_files_and_no_others(tmp_path):
-    old = [table_of(["a"], "old"), Figure("old", "", "<svg/>")]
+    old = [table_of(["a"], "old"), Figure("old", "", SimpleNamespace(svg="<svg/>"))]
     save_document(Document("t", "", old), tmp_path)
     (tmp_path / "tables/mine.csv").write_text("mine")
     save_document(Document("t", "", [table_of(["a"], "new")]), tmp_path)
@@ -129,14 +130,14 @@ def test_saving_removes_its_own_outdated_files_and_no_others(tmp_path):
 )
 def test_charts_keep_names_and_do_not_depend_on_the_users_style(chart):
     series = [Series(name, [1.0], [2.0], [0.5]) for name in [*NAMES, "bell\a"]]
-    svg = chart(series)
+    svg = chart(series).svg
     assert {*NAMES, r"bell\x07"} <= set(texts_in(svg))
     with matplotlib.rc_context({"font.size": 30, "text.usetex": True, "lines.linewidth": 9}):
-        assert chart(series) == svg
+        assert chart(series).svg == svg
 
 
 def test_tree_shows_every_node():
-    svg = formula_tree(parse_formula('if("$x$", "HLA-DRB1" + 0.25, max(TP53, TP53))'))
+    svg = formula_tree(parse_formula('if("$x$", "HLA-DRB1" + 0.25, max(TP53, TP53))')).svg
     assert sorted(texts_in(svg)) == sorted(
         ["if", "$x$", "HLA-DRB1", "+", "0.25", "max", "TP53", "TP53"]
     )

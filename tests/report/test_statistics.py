@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from cgpfc_cli.report.statistics import Runs, compare, corrected_p, holm, pooled, wilcoxon_p
+from cgpfc_cli.report.statistics import Runs, compare, corrected_test, holm, pooled, wilcoxon_p
 
 rng = np.random.default_rng(0)
 
@@ -66,9 +66,11 @@ def test_wilcoxon_ignores_rounding_errors_and_declines_five_seeds():
 def test_corrected_test_is_the_t_test_with_a_wider_variance():
     differences = rng.normal(1, 4, (30, 10)).round(3)
     plain = stats.ttest_1samp(differences.ravel(), 0)
-    assert corrected_p(differences, 0) == pytest.approx(plain.pvalue)
+    assert corrected_test(differences, 0) == pytest.approx(
+        (plain.pvalue, np.ptp(plain.confidence_interval()) / 2)
+    )
     shrunk = plain.statistic / np.sqrt(1 + 300 / 9)
-    assert corrected_p(differences, 1 / 9) == pytest.approx(2 * stats.t.sf(shrunk, 299))
+    assert corrected_test(differences, 1 / 9)[0] == pytest.approx(2 * stats.t.sf(shrunk, 299))
 
 
 def test_repeating_one_holdout_gives_no_corrected_test():

@@ -15,9 +15,21 @@ def mean_cell(
     return Cell(number(runs.mean, digits), deviation, mark=test.mark if test else "")
 
 
+def interval_cell(text: str, low: float, high: float, digits: int = 1) -> Cell:
+    ends = number(low, digits), number(high, digits)
+    return Cell(text, interval=ends if all(ends) else None)
+
+
 def difference_cell(difference: float, margin: float, digits: int = 1) -> Cell:
-    ends = number(difference - margin, digits), number(difference + margin, digits)
-    return Cell(number(difference, digits, signed=True), interval=ends if all(ends) else None)
+    text = number(difference, digits, signed=True)
+    return interval_cell(text, difference - margin, difference + margin, digits)
+
+
+def points_text(difference: float, margin: float, interval: str = "95% interval") -> str:
+    """As in "+1.5 points (95% interval 0.2 to 2.8)"."""
+    cell = difference_cell(difference, margin)
+    ends = f" ({interval} {' to '.join(cell.interval)})" if cell.interval else ""
+    return f"{cell.text} points{ends}"
 
 
 def published_cells(published: float, ours: float, margin: float, digits: int = 1) -> list[Cell]:
@@ -33,22 +45,29 @@ PUBLISHED_NOTE = (
 )
 
 
-def test_cells(test: Comparison | None) -> list[str]:
+def test_cells(test: Comparison | None) -> list[str | Cell]:
     """Under TEST_COLUMNS."""
     if test is None:
         return [""] * len(TEST_COLUMNS)
-    return [number(test.difference, signed=True), _p(test.wilcoxon), _p(test.corrected)]
+    return [
+        difference_cell(test.difference, test.margin),
+        p_text(test.wilcoxon),
+        difference_cell(test.difference, test.corrected_margin),
+        p_text(test.corrected),
+    ]
 
 
-TEST_COLUMNS = ("Difference", "Wilcoxon p", "Corrected p")
+TEST_COLUMNS = ("Over seeds", "Wilcoxon p", "Corrected", "Corrected p")
 TEST_NOTE = (
-    "The Wilcoxon test says whether a difference repeats on these samples. Corrected p is the "
-    "Nadeau-Bengio test with Holm's correction, and is the better guide to new samples. A blank "
-    "p could not be computed from so few splits."
+    "Brackets hold 95% intervals. The first interval and the Wilcoxon test say whether a "
+    "difference repeats over splits of these samples, and nothing about other samples. Nadeau and "
+    "Bengio's correction aims at new samples, but on few samples it misses even large differences, "
+    "above all after Holm's correction, which its p includes: a high p is no evidence that two "
+    "methods are equal. A blank could not be computed from these splits."
 )
 
 
-def _p(p: float) -> str:
+def p_text(p: float) -> str:
     return "" if math.isnan(p) else f"{p:.3f}" if p >= 0.001 else f"{p:.0e}"
 
 

@@ -1,12 +1,11 @@
 """Parts that several layouts share. Each yields nothing where it has nothing to show."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.results import read_run
-from cgpfc_cli.formula.syntax import parse_formula
+from cgpfc_cli.formula.syntax import parse_for_display
 from cgpfc_cli.formula.tree import Formula
 from cgpfc_cli.report.document import (
     Block,
@@ -29,7 +28,6 @@ from cgpfc_cli.report.statistics import pooled
 from cgpfc_cli.report.tree import formula_tree
 
 _READABLE_NODES, _DRAWABLE_NODES = 21, 41
-_FORMULA_IN_LIST = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^;"])+')
 
 
 def assemble(numbers: Numbers, title: str, blocks: Iterable[Block], caveat: str = "") -> Document:
@@ -107,7 +105,7 @@ def example_formulas(
 
 def _parsed(text: str) -> list[Formula]:
     try:
-        return [parse_formula(part) for part in _FORMULA_IN_LIST.findall(text)]
+        return parse_for_display(text)
     except InputError:  # past the parser's limits, so no example to read anyway
         return []
 

@@ -1,9 +1,9 @@
 """What every table says about its marks, seeds and protocol."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cgpfc_cli.experiment.config import Protocol
-from cgpfc_cli.report.document import counted, listed
+from cgpfc_cli.report.document import Table, counted, listed
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.statistics import ALPHA, FEWEST_SEEDS, Comparison
 
@@ -25,9 +25,53 @@ def marks_note(
     if n_corrected := sum(comparison.corrected_sign != "?" for comparison in found):
         text += (
             " A star means that the Nadeau-Bengio test agrees, which allows for the splits sharing "
-            f"samples, after Holm's correction for {counted(n_corrected, 'comparison')}."
+            f"samples, after Holm's correction for {counted(n_corrected, 'comparison')}. That test "
+            "misses much, so the lack of a star shows nothing."
         )
     return text
+
+
+def tests_guide() -> Iterator[Table]:
+    rows = [
+        [
+            "Wilcoxon over seeds: the marks, and win / draw / loss",
+            "A difference that is not the luck of the splits or of the search, on these samples.",
+            "Whether it holds on other samples. With enough seeds, any gap is significant.",
+        ],
+        [
+            "Nadeau-Bengio with Holm: the stars",
+            "A large difference that would hold on new samples from the same population.",
+            "Most real differences on a few dozen samples. More seeds hardly help.",
+        ],
+        [
+            "Interval and Wilcoxon across data sets",
+            "A method that is ahead on data sets like these, and by how much.",
+            f"A gain on one kind of data. The test needs {FEWEST_SEEDS} data sets that differ, and "
+            "with so few the same method must lead on all.",
+        ],
+        [
+            "Friedman and Nemenyi: the ranks",
+            "Methods whose ranks across data sets lie far apart.",
+            "The size of a difference, or a modest one among many methods. A pair's result "
+            "depends on which other methods ran.",
+        ],
+    ]
+    text = (
+        "Read the intervals first: no test here can show that two methods are equal. The marks "
+        f"need {FEWEST_SEEDS} seeds."
+    )
+    columns = ["Test", "Can detect", "Cannot detect"]
+    yield Table("tests-guide", "What each test can detect", columns, rows, text, len(columns))
+
+
+def sources_note(numbers: Numbers) -> str:
+    """Where the data sets of a config are not those that count across data sets."""
+    kept = numbers.sources
+    remarks = {
+        "Data sets with shuffled labels are left out.": len(kept) < len(numbers.datasets),
+        "Data sets from one source count as one, by their mean.": len(kept) > len({*kept.values()}),
+    }
+    return " ".join(remark for remark, applies in remarks.items() if applies)
 
 
 def note(numbers: Numbers, *sentences: str, datasets: Iterable[str] | None = None) -> str:

@@ -97,7 +97,7 @@ def scores_table(numbers: Numbers, measure: str = "accuracy", folded: bool = Fal
         numbers,
         "Mean and standard deviation over seeds; bold is the highest of its column and data set.",
         "Own: the method predicts by itself." if OWN in classifiers else "",
-        marks_note(_described(numbers, reference), tests.values()),
+        marks_note(reference_text(numbers, reference), tests.values()),
     )
     columns = ["Data set", "Method", "Features used", *map(classifier_label, classifiers)]
     title = f"{MEASURES[measure]} on held-out samples (%)"
@@ -114,7 +114,7 @@ def tests_table(
     ]
     if reference and rows:
         text = note(
-            numbers, f"Points of accuracy above {_described(numbers, reference)}.", TEST_NOTE
+            numbers, f"Points of accuracy above {reference_text(numbers, reference)}.", TEST_NOTE
         )
         columns = ["Data set", "Method", "Classifier", *TEST_COLUMNS]
         yield Table(
@@ -128,7 +128,7 @@ def tests_table(
         )
 
 
-def _described(numbers: Numbers, reference: str) -> str:
+def reference_text(numbers: Numbers, reference: str) -> str:
     arms, label = numbers.arms[reference], method_label(reference)
     if len(arms) == 1:
         return label
