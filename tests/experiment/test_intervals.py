@@ -67,7 +67,7 @@ def test_intervals_cover_the_truth(design):
         "ppv": 0.1 * right / (0.1 * right + 0.9 * (1 - right)),
     }
     covered = []
-    for _ in range(200):
+    for _ in range(800):
         margins = 0.6 + 0.9**0.5 * rng.normal(size=48)[groups] + 0.1**0.5 * rng.normal(size=48)
         scores = margins * (2 * y - 1)
         found = two_classes(y, scores, groups)
