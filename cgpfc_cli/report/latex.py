@@ -1,5 +1,6 @@
-"""Tables as LaTeX. They need only the booktabs package."""
+"""Tables as LaTeX. They need booktabs, and with graphicx a wide one shrinks to fit."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,28 +24,40 @@ _SPELLINGS = {c: f"\\{c}" for c in "&%$#_{}"} | {
 }
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿğş"
 _TYPESETTABLE = set(ascii_characters + _ACCENTED + _ACCENTED.upper() + "ß")
-_ROWS_A_PAGE, _NARROWEST_TEXT = 42, 24
-_SIZES = ((75, r"\small"), (100, r"\footnotesize"), (125, r"\scriptsize"))  # by characters a line
+_LINES_A_PAGE, _LINE, _NARROWEST_TEXT = 40, 72, 24  # the last two in characters
+_FITTED = (
+    r"\providecommand{\resizebox}[3]{#3}"
+    r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+)
 
 
 def latex_table(table: Table) -> str:
     """One float, or several if the rows would not fit a page."""
     caption = _escaped(re.sub(r"^Table \d+\. ", "", table.title))  # LaTeX numbers it
-    floats = []
-    for start in range(0, max(len(table.rows), 1), _ROWS_A_PAGE):
-        page = replace(table, rows=table.rows[start : start + _ROWS_A_PAGE])
+    n_rows, wrap = max(len(table.rows), 1), _wrap(table)
+    lines = sum(max(len(cell.text) for cell in row) // wrap + 1 for row in table.cells())
+    rules, note_lines = len(list(table.blocks())), min(len(table.note) // _LINE, _LINES_A_PAGE / 2)
+    n_pages = math.ceil((1 + lines + rules / 2) / (_LINES_A_PAGE - note_lines))
+    floats, step = [], math.ceil(n_rows / n_pages)
+    for start in range(0, n_rows, step):
+        page = replace(table, rows=table.rows[start : start + step])
         heading = rf"\caption{{{caption}}}\label{{tab:{table.name}}}"
         floats.append(_float(page, rf"\caption{{{caption}, continued}}" if start else heading))
     return "".join(floats)
 
 
 def _float(table: Table, caption: str) -> str:
-    size, alignment = _layout(table)
+    wrap = _wrap(table)
+    alignment = [
+        f"p{{{wrap / 2:g}em}}" if width > wrap else "l" if width else "r"
+        for width in table.text_widths()
+    ]
     are_numbers, mark_widths = [side == "r" for side in alignment], table.widths("mark")
     lines = [
         r"\begin{table}[htbp]",
-        rf"\centering{size}\setlength{{\tabcolsep}}{{2.5pt}}",
-        caption,
+        r"\centering\small\setlength{\tabcolsep}{4pt}",
+        caption + r"\smallskip",
+        _FITTED,
         rf"\begin{{tabular}}{{{''.join(alignment)}}}",
         r"\toprule",
         *_group_lines(table),
@@ -55,30 +68,18 @@ def _float(table: Table, caption: str) -> str:
         lines += [_line(list(map(_cell, row, are_numbers, mark_widths))) for row in block]
     lines += [
         r"\bottomrule",
-        r"\end{tabular}",
-        rf"\par\smallskip\parbox{{\linewidth}}{{{_escaped(table.note)}}}",
+        r"\end{tabular}}",
+        rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {_escaped(table.note)}}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def _layout(table: Table) -> tuple[str, list[str]]:
-    """The size of type, and each column's alignment. Long text wraps in the room that is left."""
-    columns = zip((title for _, title in table.header), *table.cells(), strict=True)
-    widths = [max(len(str(entry)) for entry in column) + 1 for column in columns]
-    texts = table.text_widths()
-    long = [width for width in texts if width > _NARROWEST_TEXT]
-    fixed = sum(w for w, text in zip(widths, texts, strict=True) if text <= _NARROWEST_TEXT)
-    least = fixed + _NARROWEST_TEXT * len(long)
-    limit, size = next((pair for pair in _SIZES if least <= pair[0]), (least, r"\tiny"))
-    alignment = ["l" if width else "r" for width in texts]
-    if sum(widths) > limit:
-        share = (limit - fixed) / limit / max(len(long), 1) - 0.02  # less the space between columns
-        wrapped = rf"p{{{share:.2f}\linewidth}}"
-        alignment = [
-            wrapped if t > _NARROWEST_TEXT else a for t, a in zip(texts, alignment, strict=True)
-        ]
-    return size, alignment
+def _wrap(table: Table) -> int:
+    """The characters that each column of long text has, in the room that the others leave."""
+    is_long = [width > _NARROWEST_TEXT for width in table.text_widths()]
+    taken = sum(w + 2 for w, long in zip(table.widths("text"), is_long, strict=True) if not long)
+    return max((_LINE - taken) // max(sum(is_long), 1), _NARROWEST_TEXT)
 
 
 def _group_lines(table: Table) -> Iterator[str]:
@@ -101,6 +102,8 @@ def _cell(cell: Cell, is_number: bool, mark_width: int) -> str:
     if mark_width:  # a box of one width keeps the digits in line
         parts.append(rf"\makebox[{0.7 * mark_width:.1f}em][l]{{{_escaped(cell.mark)}}}")
     joined = " ".join(filter(None, parts))
+    if len(cell.text) > _NARROWEST_TEXT:  # justified, a narrow column would have gaping lines
+        return r"\setlength{\rightskip}{\fill}" + joined
     return joined.replace("-", "$-$") if is_number else joined
 
 

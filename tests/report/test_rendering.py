@@ -1,7 +1,5 @@
 import csv
 import re
-import shutil
-import subprocess
 from html.parser import HTMLParser
 from types import SimpleNamespace
 from xml.etree import ElementTree
@@ -29,6 +27,7 @@ from cgpfc_cli.report.markdown import markdown, markdown_table, terminal_table
 from cgpfc_cli.report.page import html_page
 from cgpfc_cli.report.saving import save_document
 from cgpfc_cli.report.tree import formula_tree
+from tests.report.tex import compiled, needs_latex
 
 NAMES = ["<script>", "=1+1", "a|b", "50%_x", "$x$", "../x", "[1]", "*a*", "_b", r"\input{x}", "é基"]
 
@@ -82,25 +81,19 @@ def test_markdown_code_and_paragraphs_cannot_open_other_blocks():
     assert text == "# t\n\n1\\. no list\n\n````text\n```\n# x\n````\n\n\\- no item\n"
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@needs_latex
 def test_latex_compiles_with_booktabs_alone(tmp_path):
-    body = latex_table(table_of([*NAMES, "~^#&{}`", "(a)", "line\nbreak"]))
-    source = (
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
-    )
-    (tmp_path / "all.tex").write_text(source, encoding="utf-8")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "all.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout.decode(errors="replace")
+    compiled(tmp_path, latex_table(table_of([*NAMES, "~^#&{}`", "(a)", "line\nbreak"])), "booktabs")
 
 
-def test_a_long_latex_table_continues_in_another_float():
-    text = latex_table(table_of([f"row{n}" for n in range(50)]))
-    assert (text.count(r"\begin{table}"), text.count(r"\label"), text.count(r"\textbf")) == (
-        2,
-        1,
-        50,
-    )
+@needs_latex
+def test_long_wide_and_wordy_tables_stay_on_the_page(tmp_path):
+    long = table_of([f"row{n}" for n in range(50)])
+    wide = Table("wide", "t", ["Name", *["Wide title"] * 20], [["a", *["1.0"] * 20]])
+    wordy = Table("wordy", "t", ["Name", "Text"], [["a", "like so many words " * 9]] * 30)
+    log = compiled(tmp_path, "".join(map(latex_table, [long, wide, wordy])))
+    assert not re.search("Overfull|Float too large|multiply", log)
+    assert latex_table(long).count(r"\textbf") == 50
 
 
 def test_csv_has_a_column_for_each_part_and_runs_nothing(tmp_path):

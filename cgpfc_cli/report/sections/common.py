@@ -36,7 +36,7 @@ def assemble(numbers: Numbers, title: str, blocks: Iterable[Block], caveat: str 
         caveat = "This is a filtered run: it covers only part of its config."
     warnings = [Notice(caveat)] if caveat else []
     if flaws := unsound(numbers, numbers.datasets):
-        warnings.append(Notice(f"{flaws} Nothing here says how a method does on new samples."))
+        warnings.append(Notice(f"{flaws} Such scores say nothing of new samples."))
     versions = ", ".join(f"{name} {version}" for name, version in numbers.results.versions.items())
     body = [*blocks, Paragraph(f"config.yaml holds every setting. Computed with {versions}.")]
     kept = [

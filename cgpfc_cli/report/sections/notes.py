@@ -88,9 +88,12 @@ def note(numbers: Numbers, *sentences: str, datasets: Iterable[str] | None = Non
 
 
 def unsound(numbers: Numbers, datasets: Iterable[str]) -> str:
-    """Empty if every protocol is sound."""
-    flaws = dict.fromkeys(flaw for name in datasets for flaw in _flaws(numbers.protocol(name)))
-    return f"Unsound protocol: {', and '.join(flaws)}." if flaws else ""
+    """Empty if every protocol is sound. It names the data sets if only some are not."""
+    flaws = {name: _flaws(numbers.protocol(name)) for name in datasets}
+    flawed = [name for name in flaws if flaws[name]]
+    where = f" on {listed(flawed)}" if len(flawed) < len(flaws) else ""
+    kinds = dict.fromkeys(flaw for name in flawed for flaw in flaws[name])
+    return f"Unsound protocol{where}: {', and '.join(kinds)}." if flawed else ""
 
 
 def _flaws(protocol: Protocol) -> list[str]:
