@@ -15,6 +15,7 @@ layout_options = together(
         help="What the rows are, where the file does not show it.",
     ),
     click.option("--sheet", metavar="NAME", help="The worksheet, variable or layer to read."),
+    click.option("--gene-map", metavar="FILE", help="A table of probes and their genes."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--ignore", multiple=True, metavar="NAME", help="Leave out this column or row."),
     click.option("--keep", multiple=True, metavar="NAME", help="Use this column or row as a gene."),

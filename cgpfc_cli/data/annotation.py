@@ -11,7 +11,7 @@ from cgpfc_cli.data.cells import BLANK, MALFORMED, NUMBER, TEXT
 from cgpfc_cli.data.fields import id_fields, prefer_known_names
 from cgpfc_cli.data.names import find_name, listing, match_names
 from cgpfc_cli.data.options import ReadOptions
-from cgpfc_cli.data.table import Table
+from cgpfc_cli.data.table import RawTable
 from cgpfc_cli.errors import InputError, suggestion
 
 # With fewer values than this, a pattern in them may well be chance.
@@ -20,15 +20,15 @@ MAX_EVIDENCE = 400
 
 
 def separate_annotation(
-    table: Table, options: ReadOptions, known: Sequence[str], sheet_fields: Sequence[str] = ()
-) -> tuple[Table, list[str]]:
+    table: RawTable, options: ReadOptions, known: Sequence[str], sheet_fields: Sequence[str] = ()
+) -> tuple[RawTable, list[str]]:
     """Move every row and column that holds no measurements into the fields of the other axis.
 
     Names in `known` are features, whatever they look like. Returns a table of numbers only, and
     the names of the fields that were moved although they hold numbers.
     """
     kinds = table.cells.kinds if table.cells else np.zeros(table.values.shape, np.int8)
-    rules = _Rules(table, options, known)
+    rules = _AnnotationRules(table, options, known)
 
     # A row of nothing but text, such as the classes, has no say in which columns hold text.
     voters = np.flatnonzero((kinds == NUMBER).any(axis=1))
@@ -54,10 +54,10 @@ def separate_annotation(
     return replace(table, values=values, cells=None, rows=sides[0], columns=sides[1]), numeric
 
 
-class _Rules:
+class _AnnotationRules:
     """Both axes follow the same rules. The candidates are the columns of the arrays given."""
 
-    def __init__(self, table: Table, options: ReadOptions, known: Sequence[str]) -> None:
+    def __init__(self, table: RawTable, options: ReadOptions, known: Sequence[str]) -> None:
         self.table, self.options, self.known = table, options, known
         self.is_free_form = table.orientation is None
         self.roles = [name for name in (options.label, options.groups, options.batch) if name]
@@ -116,13 +116,13 @@ class _Rules:
                     )
 
 
-def _column_titles(table: Table) -> list[str]:
+def _column_titles(table: RawTable) -> list[str]:
     """What a user calls each column: its name, or else its place."""
     names = table.columns.names or [""] * table.columns.size
     return [name or f"column {j}" for j, name in enumerate(names, 1)]
 
 
-def _row_titles(table: Table) -> list[str]:
+def _row_titles(table: RawTable) -> list[str]:
     names = table.rows.names or [""] * table.rows.size
     lines = [row.line for row in table.cells.rows] if table.cells else range(1, len(names) + 1)
     return [name or f"row {line}" for line, name in zip(lines, names, strict=True)]
@@ -207,7 +207,7 @@ def _numeric_ids(names: list[str], values: np.ndarray, found: set[int]) -> set[i
     return ids
 
 
-def _move_columns(table: Table, positions: list[int], kinds: np.ndarray) -> list[str]:
+def _move_columns(table: RawTable, positions: list[int], kinds: np.ndarray) -> list[str]:
     texts = table.cells.columns(positions) if table.cells else table.values[:, positions].T
     filled = np.flatnonzero((kinds != BLANK).any(axis=0))
     titles, numeric = _column_titles(table), []
@@ -225,7 +225,7 @@ def _move_columns(table: Table, positions: list[int], kinds: np.ndarray) -> list
     return numeric
 
 
-def _move_rows(table: Table, positions: list[int], kinds: np.ndarray) -> list[str]:
+def _move_rows(table: RawTable, positions: list[int], kinds: np.ndarray) -> list[str]:
     titles, numeric = _row_titles(table), []
     for i in positions:
         text = table.cells.rows[i].cells[: table.columns.size] if table.cells else table.values[i]
@@ -238,7 +238,7 @@ def _holds_numbers(kinds: np.ndarray) -> bool:
     return bool((kinds == NUMBER).sum() > (kinds == TEXT).sum())
 
 
-def _choose_row_names(table: Table, rules: _Rules) -> None:
+def _choose_row_names(table: RawTable, rules: _AnnotationRules) -> None:
     rows = table.rows
     if table.orientation == "genes-in-rows":
         rows.key = rows.key or next(iter(rows.fields), None)
@@ -249,7 +249,7 @@ def _choose_row_names(table: Table, rules: _Rules) -> None:
     prefer_known_names(rows, rules.known)
 
 
-def _check_numbers(table: Table, kinds: np.ndarray, rows: list[int], columns: list[int]) -> None:
+def _check_numbers(table: RawTable, kinds: np.ndarray, rows: list[int], columns: list[int]) -> None:
     if table.cells is None or kinds.max() < MALFORMED:
         return
     i, j = np.unravel_index(np.argmax(kinds >= MALFORMED), kinds.shape)

@@ -44,6 +44,8 @@ class Dataset:
         What the file says about each feature, in the order of `X`.
     missing_is_low : bool
         Whether cells are missing because their values were too low to measure.
+    missing_is_high : bool
+        The same for qPCR cycle thresholds, where too little to measure is a high number.
     """
 
     name: str
@@ -59,6 +61,7 @@ class Dataset:
     fields: pd.DataFrame = field(default_factory=pd.DataFrame)
     descriptions: pd.Series | None = None
     missing_is_low: bool = False
+    missing_is_high: bool = False
 
     def describe(self) -> dict[str, Any]:
         """How the file was understood, in values that JSON can hold."""

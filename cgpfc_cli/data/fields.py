@@ -6,7 +6,13 @@ from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.names import match_names
 from cgpfc_cli.data.table import Axis
 
-NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "---"})
+_PLACEHOLDERS = (
+    *("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "?", "--", "'--", "---", "-666"),
+    *("missing", "unknown", "not available", "not applicable", "not reported", "not evaluated"),
+    *("not collected", "not provided", "discrepancy"),
+)
+# TCGA puts them in brackets.
+NO_VALUE = frozenset({"", "[pending]", *_PLACEHOLDERS, *(f"[{word}]" for word in _PLACEHOLDERS)})
 
 
 def is_serial(values: Sequence[str]) -> bool:

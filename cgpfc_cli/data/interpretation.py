@@ -22,13 +22,13 @@ from cgpfc_cli.data.names import find_name, listing, numbered, repeated
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.orientation import find_orientation
 from cgpfc_cli.data.sheets import Join, Sheet, coverage, join
-from cgpfc_cli.data.table import Axis, Table
+from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError
 
 
 def interpret(
     name: str,
-    table: Table,
+    table: RawTable,
     options: ReadOptions,
     sheets: Sequence[Sheet] = (),
     known: Sequence[str] = (),
@@ -53,8 +53,6 @@ def interpret(
     advice = "" if label or known else advice_on_labels(fields)
     notes += [advice] if advice else []
     groups = options.groups and find_field("groups", options.groups, fields)
-    if not (groups or known):
-        groups = _patient_field(fields, label, options, notes)
     if options.batch:
         find_field("batch", options.batch, fields)
     y = _read_field(label, fields, joined, table) if label else None
@@ -108,7 +106,7 @@ def _refuse_long_form(samples: Axis, genes: Axis) -> None:
         )
 
 
-def _name_samples(samples: Axis, table: Table, options: ReadOptions) -> list[str]:
+def _name_samples(samples: Axis, table: RawTable, options: ReadOptions) -> list[str]:
     """Make a field of unique ids the key, adding one if the file has none."""
     names = samples.names
     if names and len(set(names) - {""}) == samples.size:
@@ -148,7 +146,7 @@ def _join(samples: Axis, sheets: Sequence[Sheet], options: ReadOptions) -> Join:
     return join(samples, sheets, options.label, "another table of the file")
 
 
-def _choose_label(samples: Axis, joined: Join, table: Table, options: ReadOptions) -> str | None:
+def _choose_label(samples: Axis, joined: Join, table: RawTable, options: ReadOptions) -> str | None:
     fields = samples.fields | joined.fields
     if options.label:
         return find_field("label", options.label, fields)
@@ -166,7 +164,9 @@ def _choose_label(samples: Axis, joined: Join, table: Table, options: ReadOption
     return None
 
 
-def _read_field(name: str, fields: dict[str, list[str]], joined: Join, table: Table) -> list[str]:
+def _read_field(
+    name: str, fields: dict[str, list[str]], joined: Join, table: RawTable
+) -> list[str]:
     if name in joined.conflicts:
         raise InputError(
             f"The sample sheet lists {joined.conflicts[name]!r} more than once, with different "
@@ -174,24 +174,6 @@ def _read_field(name: str, fields: dict[str, list[str]], joined: Join, table: Ta
         )
     keep_apart = table.declares_classes and name not in joined.fields
     return one_spelling(name, fields[name], table.notes, keep_apart)
-
-
-def _patient_field(
-    fields: dict[str, list[str]], label: str | None, options: ReadOptions, notes: list[str]
-) -> str | None:
-    """A patient id that repeats. Ignoring it would put one patient on both sides of a split."""
-    excluded = {label, *(find_name(name, fields) for name in options.ignore)}
-    for name, values in fields.items():
-        if name in excluded or not words.says(name, words.PATIENT_ID):
-            continue
-        ids = [value for value in values if value.casefold() not in NO_VALUE]
-        if repeated(ids) and len(set(ids)) > 1:
-            notes.append(
-                f"Samples that share a {name!r} form a group, and stay in one fold. --groups "
-                f"chooses another field; --ignore {name!r} treats them as independent."
-            )
-            return name
-    return None
 
 
 def _usable_samples(
@@ -228,7 +210,7 @@ def _groups(name: str, values: list[str], usable: np.ndarray, index: pd.Index) -
 
 
 def _note_set_aside(
-    aside: list[str], numeric: list[str], table: Table, options: ReadOptions
+    aside: list[str], numeric: list[str], table: RawTable, options: ReadOptions
 ) -> None:
     ignored = {find_name(name, aside) for name in options.ignore}
     unasked = [name for name in aside if name not in ignored]

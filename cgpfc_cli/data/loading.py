@@ -10,10 +10,12 @@ from pydantic import ValidationError
 
 from cgpfc_cli.data.benchmark import load_benchmark
 from cgpfc_cli.data.dataset import Dataset
+from cgpfc_cli.data.gene_map import map_genes, read_gene_map
 from cgpfc_cli.data.interpretation import interpret
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.readers.formats import read_sheets, read_table
 from cgpfc_cli.data.registry import benchmarks
+from cgpfc_cli.data.subjects import with_subjects
 from cgpfc_cli.errors import InputError, suggestion
 
 Source = str | os.PathLike[str]
@@ -32,6 +34,10 @@ def load_dataset(source: Source, **options: Any) -> Dataset:
         A sample sheet, GEO series matrix or CLS file that holds the classes.
     groups : str, optional
         The column or field whose samples belong in one fold.
+    batch : str, optional
+        The column or field that holds the batch, where its name does not say so.
+    gene_map : str or path, optional
+        A table of probes and their genes, whose names the features then take.
     orientation : {"samples-in-rows", "genes-in-rows"}, optional
     sheet : str, optional
         The worksheet, R or MATLAB variable, or h5ad layer with the values.
@@ -61,7 +67,7 @@ def load_dataset(source: Source, **options: Any) -> Dataset:
         raise InputError(
             f"There is no file or data set {source!r}. {suggestion(source, benchmarks())}"
         )
-    return _load_file(Path(source), chosen)
+    return with_subjects(_load_file(Path(source), chosen))
 
 
 def load_samples(path: Source, feature_names: Sequence[str], **options: Any) -> Dataset:
@@ -98,11 +104,18 @@ def _load_file(path: Path, options: ReadOptions, known: Sequence[str] = ()) -> D
     if options.labels:
         with _reading(options.labels):
             sheets = read_sheets(Path(options.labels).expanduser())
+    genes = {}
+    if options.gene_map:
+        with _reading(options.gene_map):
+            genes = read_gene_map(Path(options.gene_map).expanduser())
+    # A model's genes may be there as probes, which show the orientation just as well.
+    names = [*known, *(probe for probe, gene in genes.items() if gene)] if known else []
     is_packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
     name = Path(path.stem).stem if is_packed else path.stem
     with _reading(path):
         # No name is kept for the table, so that its text is freed once it has been read.
-        return interpret(name, read_table(path.expanduser(), options), options, sheets, known)
+        data = interpret(name, read_table(path.expanduser(), options), options, sheets, names)
+        return map_genes(data, genes, known) if genes else data
 
 
 @contextmanager

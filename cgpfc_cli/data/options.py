@@ -33,6 +33,7 @@ class ReadOptions(BaseModel):
         default=None,
         description="The worksheet, R or MATLAB variable, or h5ad layer with the values.",
     )
+    gene_map: str | None = Field(default=None, description="A table of probes and their genes.")
     decimal: Literal[".", ","] | None = Field(
         default=None, description="The decimal mark, where numbers such as 1,234 leave it open."
     )

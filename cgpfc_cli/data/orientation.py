@@ -7,7 +7,7 @@ from cgpfc_cli.data.fields import holds_classes, known_matches
 from cgpfc_cli.data.names import find_name, listing
 from cgpfc_cli.data.options import Orientation, ReadOptions
 from cgpfc_cli.data.sheets import Sheet, coverage
-from cgpfc_cli.data.table import Axis, Table
+from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError
 
 # The clues for one reading must outweigh those for the other by this factor.
@@ -17,7 +17,7 @@ MANY_GENES, LOPSIDED = 500, 4
 
 
 def find_orientation(
-    table: Table, options: ReadOptions, sheets: Sequence[Sheet], known: Sequence[str]
+    table: RawTable, options: ReadOptions, sheets: Sequence[Sheet], known: Sequence[str]
 ) -> Orientation:
     """What the user or the format says; else what the names prove; else what the clues suggest."""
     if stated := options.orientation or table.orientation:
@@ -74,7 +74,7 @@ def _clues(samples: Axis, genes: Axis) -> Iterator[tuple[int, str]]:
 
 
 def _doubt(
-    table: Table,
+    table: RawTable,
     options: ReadOptions,
     known: Sequence[str],
     clues: dict[Orientation, list[tuple[int, str]]],

@@ -50,7 +50,7 @@ def named_axis(names: Sequence[Any], key: str = HEADER) -> Axis:
 
 
 @dataclass
-class Table:
+class RawTable:
     """A file's content, before ids, classes and features are told apart.
 
     Attributes
@@ -70,6 +70,8 @@ class Table:
         The field that holds the classes by the format's convention.
     declares_classes : bool
         Whether classes come from a list in the file, so that `a` and `A` are two of them.
+    hints : set of str
+        What the file calls its values and its missing cells, such as `counts` or `Undetermined`.
     sheets : list of Axis
         Other tables in the file, which may describe the samples.
     """
@@ -85,10 +87,14 @@ class Table:
     annotation_columns: Sequence[int] = ()
     label: str | None = None
     declares_classes: bool = False
+    hints: set[str] = field(default_factory=set)
     sheets: list[Axis] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def text_table(format: str, header: Sequence[str], cells: Cells, **facts: Any) -> Table:
+Table = RawTable  # until benchmark.py takes the new name
+
+
+def text_table(format: str, header: Sequence[str], cells: Cells, **facts: Any) -> RawTable:
     """The table of a format that stores its numbers as text."""
-    return Table(format, cells.values, Axis(len(cells.rows)), named_axis(header), cells, **facts)
+    return RawTable(format, cells.values, Axis(len(cells.rows)), named_axis(header), cells, **facts)

@@ -34,7 +34,7 @@ ARFF = """% A comment
 @attribute diagnosis {tumor, 'normal'}
 @data
 a,1.5,1234.5,-0.25,tumor
-'b', 2.5, 20.25, 0.75, 'normal', {2}
+'b', 2.5, 20.25, 0.75, 'normal', {1}
 {0 c, 1 3.125, 2 987.5, 3 ?}
 {0 'd',1 4.5,2 1500.75,3 1.5,4 normal}
 """

@@ -1,1 +1,1 @@
-"""One reader a format. Each yields a raw `Table` and leaves its meaning to the shared steps."""
+"""One reader a format. Each yields a raw `RawTable` and leaves its meaning to the shared steps."""

@@ -11,7 +11,7 @@ from cgpfc_cli.data.cells import GAP, Cells, Row, is_number
 from cgpfc_cli.data.limits import check_shape
 from cgpfc_cli.data.names import as_text, listing
 from cgpfc_cli.data.readers.source import lines_of
-from cgpfc_cli.data.table import Table, text_table
+from cgpfc_cli.data.table import RawTable, text_table
 from cgpfc_cli.data.vocabulary import CLASS, says
 from cgpfc_cli.errors import InputError
 
@@ -19,7 +19,8 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.I)
 _CODE = re.compile(rf"(?:{_QUOTED}|[^%])*+")
 _ITEM = re.compile(rf"(?:^|,)((?:\s*+(?:\d++\s++)?(?:{_QUOTED}))?[^,]*+)")
-_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
+_WEIGHT = re.compile(r"(?:,|(?<=\}))\s*\{\s*([\d.]+(?:e-?\d+)?)\s*\}$", re.I)
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 
 
 class _Attribute(NamedTuple):
@@ -28,7 +29,7 @@ class _Attribute(NamedTuple):
     choices: list[str]
 
 
-def read_arff(text: str) -> Table:
+def read_arff(text: str) -> RawTable:
     check_shape(text.count("\n"), 1)
     lines = _statements(text)
     attributes = _header(lines)
@@ -44,9 +45,7 @@ def read_arff(text: str) -> Table:
     names = [attribute.name for attribute in attributes]
     # Nominal attributes with numeric values, such as {0, 1}, serve as features.
     aside = [j for j, attribute in enumerate(attributes) if not attribute.is_numeric]
-    nominal = [j for j, attribute in enumerate(attributes) if attribute.choices]
-    named = [j for j in {0, *nominal, len(names) - 1} if says(names[j], CLASS)]
-    label = max(named, default=len(names) - 1 if attributes[-1].choices else None)
+    label = _class_attribute(attributes)
     if label is not None:
         aside.append(label)
         _check_declared(attributes[label], rows, cells.columns([label])[0])
@@ -59,6 +58,18 @@ def read_arff(text: str) -> Table:
         label=None if label is None else names[label],
         declares_classes=True,
     )
+
+
+def _class_attribute(attributes: list[_Attribute]) -> int | None:
+    """The one named class; else the last if it is nominal; else a nominal one such as `label`."""
+    ranked = [j for j, attribute in enumerate(attributes) if attribute.name.lower() == "class"]
+    last = len(attributes) - 1
+    ranked += [
+        j
+        for j, attribute in reversed(list(enumerate(attributes)))
+        if attribute.choices and (j == last or says(attribute.name, CLASS))
+    ]
+    return ranked[0] if ranked else None
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
@@ -101,13 +112,18 @@ def _items(text: str) -> list[str]:
 def _unquoted(item: str) -> str:
     item = item.strip()
     if len(item) > 1 and item[0] == item[-1] and item[0] in "'\"":
-        return re.sub(r"\\(.)", r"\1", item[1:-1])
+        return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), item[1:-1])
     return item
 
 
 def _values(number: int, line: str, zeros: list[str]) -> list[str]:
-    if line.endswith("}"):
-        line = _WEIGHT.sub("", line)
+    if line.endswith("}") and (weight := _WEIGHT.search(line)):
+        if not re.fullmatch(r"1(\.0*)?", weight[1]):
+            raise InputError(
+                f"Line {number} gives its sample the weight {weight[1]}, and instance weights are "
+                "not supported. Remove them to count every sample once."
+            )
+        line = line[: weight.start()]
     if not line.startswith("{"):
         return list(map(_unquoted, _items(line))) if re.search("['\"]", line) else _items(line)
     values = zeros.copy()

@@ -11,7 +11,7 @@ from cgpfc_cli.data.limits import check_shape
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.readers.grid import grid_sheet, grid_table
 from cgpfc_cli.data.readers.source import lines_of
-from cgpfc_cli.data.table import Axis, Table
+from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError
 
 _FORMATS = {"\t": "TSV", ";": "CSV", ",": "CSV", "|": "text", " ": "text"}
@@ -19,7 +19,7 @@ _FEATURECOUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
 _LINES_TO_SNIFF = 60
 
 
-def read_delimited(text: str, options: ReadOptions) -> Table:
+def read_delimited(text: str, options: ReadOptions) -> RawTable:
     separator = _separator(text)
     rows = split_rows(text, separator)
     decimal: str = options.decimal or "."
@@ -36,10 +36,10 @@ def read_delimited_sheet(text: str) -> Axis:
     return grid_sheet(split_rows(text, _separator(text)))
 
 
-def split_rows(text: str, separator: str) -> list[Row]:
-    """The rows that hold anything."""
+def split_rows(text: str, separator: str, start: int = 0) -> list[Row]:
+    """The rows that hold anything, from the character `start` on."""
     check_shape(text.count("\n"), 1)
-    lines = lines_of(text)
+    lines = lines_of(text, start)
     rows = []
     for number, line in lines:
         if separator == " ":

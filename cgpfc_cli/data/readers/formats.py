@@ -13,11 +13,12 @@ from cgpfc_cli.data.readers.genepattern import read_cls, read_gct
 from cgpfc_cli.data.readers.geo import read_geo, read_geo_samples
 from cgpfc_cli.data.readers.h5ad import read_h5ad
 from cgpfc_cli.data.readers.matlab import read_matlab
-from cgpfc_cli.data.readers.r import read_r
+from cgpfc_cli.data.readers.r import read_r, read_r_sheets
 from cgpfc_cli.data.readers.source import decode, read_bytes
+from cgpfc_cli.data.readers.unsupported import refuse_unsupported
 from cgpfc_cli.data.readers.workbook import read_workbook, read_workbook_sheets
 from cgpfc_cli.data.sheets import Sheet
-from cgpfc_cli.data.table import Table
+from cgpfc_cli.data.table import RawTable
 from cgpfc_cli.errors import InputError
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -29,7 +30,7 @@ _CLS = re.compile(r"\s*(\d+[ \t]+\d+[ \t]+1[ \t]*\n\s*#|#numeric)")
 _HEAD = 100_000
 
 
-def read_table(path: Path, options: ReadOptions) -> Table:
+def read_table(path: Path, options: ReadOptions) -> RawTable:
     content = read_bytes(path)
     if content.startswith(_WORKBOOK):
         with _library_reading("Excel"):
@@ -43,6 +44,7 @@ def read_table(path: Path, options: ReadOptions) -> Table:
     if _R.match(content):
         with _library_reading("R"):
             return read_r(content, options)
+    refuse_unsupported(content)
     if options.sheet:
         raise InputError("--sheet applies to workbooks and to R, MATLAB and h5ad files only.")
     text = decode(content)
@@ -62,6 +64,12 @@ def read_sheets(path: Path) -> list[Sheet]:
     if content.startswith(_WORKBOOK):
         with _library_reading("Excel"):
             return [Sheet(rows) for rows in read_workbook_sheets(content)]
+    if _R.match(content):
+        with _library_reading("R"):
+            if sheets := read_r_sheets(content):
+                return [Sheet(rows) for rows in sheets]
+        raise InputError("There is no data frame in this file. Save the sample sheet as one.")
+    refuse_unsupported(content)
     text = decode(content)
     if _CLS.match(text) or path.suffix.lower() == ".cls":
         return [read_cls(text)]
@@ -77,6 +85,11 @@ def _library_reading(format: str) -> Iterator[None]:
     except (InputError, MemoryError, ImportError):
         raise
     except Exception as error:
+        if unknown := re.match(r"Type \w+\.(\w+) not implemented", str(error)):
+            raise InputError(
+                f"This {format} file holds a {unknown[1]} object, which cgpfc does not read. Save "
+                "the matrix and the sample sheet on their own, or export them as CSV."
+            ) from error
         raise InputError(
             f"This {format} file is damaged, or of a kind that cannot be read ({error!r:.200}). "
             "Save it again, or export the table as CSV."

@@ -6,11 +6,11 @@ from cgpfc_cli.data.names import listing
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.readers.delimited import split_rows
 from cgpfc_cli.data.sheets import Sheet
-from cgpfc_cli.data.table import Axis, Table, text_table
+from cgpfc_cli.data.table import Axis, RawTable, text_table
 from cgpfc_cli.errors import InputError
 
 
-def read_gct(text: str, options: ReadOptions) -> Table:
+def read_gct(text: str, options: ReadOptions) -> RawTable:
     rows = split_rows(text, "\t")
     version = "1.3" if "#1.3" in text[:5] else "1.2"
     sizes = _whole_numbers(" ".join(rows[1].cells).split()) if len(rows) > 3 else []
@@ -28,10 +28,14 @@ def read_gct(text: str, options: ReadOptions) -> Table:
             f"Line 2 announces {genes} genes and {samples} samples, but there are {found[0]} and "
             f"{found[1]}. If the file is not cut off, correct that line."
         )
+    cells = Cells(body, header.extent, options.decimal or ".")
+    # Version 1.3 marks what is missing with -666, which old arrays' intensities can also reach.
+    if version == "1.3" and not ((cells.values < -100) & (cells.values != -666)).any():
+        cells.values[cells.values == -666] = float("nan")
     return text_table(
         f"GCT {version}",
         header.cells[: header.extent],
-        Cells(body, header.extent, options.decimal or "."),
+        cells,
         orientation="genes-in-rows",
         annotation_rows=range(sample_fields),
         annotation_columns=range(1 + gene_fields),
@@ -44,7 +48,7 @@ def read_cls(text: str) -> Sheet:
     if len(sizes) != 3:
         raise InputError(
             "A CLS file of classes starts with the numbers of samples and classes, then 1. "
-            "One of continuous values cannot be used."
+            "Only classes are supported, not continuous values."
         )
     heading = next((line[1:] for line in rest if line.startswith("#")), "")
     names = heading.split()

@@ -1,21 +1,23 @@
 """GEO series matrix files: as a matrix with its samples' metadata, or as a sample sheet."""
 
-from cgpfc_cli.data.cells import Cells, Row
+import re
+
+from cgpfc_cli.data.cells import Cells
 from cgpfc_cli.data.names import as_text
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.readers.delimited import split_rows
-from cgpfc_cli.data.table import Axis, Table, text_table
+from cgpfc_cli.data.table import Axis, RawTable, text_table
 from cgpfc_cli.errors import InputError
 
 _BEGIN, _END = "!series_matrix_table_begin", "!series_matrix_table_end"
 _SAMPLE = "!Sample_"
 
 
-def read_geo(text: str, options: ReadOptions) -> Table:
-    rows = split_rows(text, "\t")
+def read_geo(text: str, options: ReadOptions) -> RawTable:
     if _BEGIN in text and _END not in text:
         raise InputError(f"The file is cut off: it lacks its last line, {_END}. Fetch it again.")
-    matrix = [row for row in rows if not row.text.startswith("!")]
+    start = text.find("\n", text.find(_BEGIN)) if _BEGIN in text else 0
+    matrix = [row for row in split_rows(text, "\t", start) if not row.text.startswith("!")]
     if len(matrix) < 2:
         raise InputError(
             "This series matrix describes samples but holds no values, as is usual for RNA-seq. "
@@ -29,7 +31,7 @@ def read_geo(text: str, options: ReadOptions) -> Table:
         orientation="genes-in-rows",
         annotation_columns=[0],
     )
-    samples = _samples(rows)
+    samples = _samples(text)
     accessions = samples.fields.pop("geo_accession", [])
     position = {accession: i for i, accession in enumerate(accessions)}
     for name, values in samples.fields.items():
@@ -39,14 +41,18 @@ def read_geo(text: str, options: ReadOptions) -> Table:
 
 
 def read_geo_samples(text: str) -> Axis:
-    samples = _samples(split_rows(text.partition(_BEGIN)[0], "\t"))
+    samples = _samples(text)
     if not samples.fields:
         raise InputError(f"There are no {_SAMPLE} lines. Fetch the series matrix file again.")
     return samples
 
 
-def _samples(rows: list[Row]) -> Axis:
-    rows = [row for row in rows if row.text.startswith(_SAMPLE)]
+def _samples(text: str) -> Axis:
+    head = text[: text.find(_BEGIN)] if _BEGIN in text else text
+    # A summary or a protocol may break its line inside its quotes.
+    head = re.sub(r'(?<!["\t])\n+(?!"?!)', " ", head)
+    lines = "\n".join(re.findall(rf'^"?{_SAMPLE}.*', head, re.M))
+    rows = split_rows(lines, "\t")
     samples = Axis(max((row.extent for row in rows), default=1) - 1)
     for row in rows:
         name, *values = map(as_text, row.fitted(samples.size + 1).cells)

@@ -7,14 +7,14 @@ from cgpfc_cli.data.cells import GAP, Cells, Row, columns_of, is_number
 from cgpfc_cli.data.limits import check_shape
 from cgpfc_cli.data.names import as_text, listing
 from cgpfc_cli.data.options import ReadOptions
-from cgpfc_cli.data.table import Axis, Table, text_table
+from cgpfc_cli.data.table import Axis, RawTable, text_table
 from cgpfc_cli.data.vocabulary import is_annotation
 from cgpfc_cli.errors import InputError
 
 _ROWS_TO_SNIFF = 200
 
 
-def grid_table(format: str, rows: list[Row], decimal: str, options: ReadOptions) -> Table:
+def grid_table(format: str, rows: list[Row], decimal: str, options: ReadOptions) -> RawTable:
     header, body, skipped = _split(rows)
     notes = []
     if skipped:
@@ -25,7 +25,7 @@ def grid_table(format: str, rows: list[Row], decimal: str, options: ReadOptions)
     if _is_data(header, body[0], options):
         notes.append(f"Line {header.line} was read as data: there seems to be no header.")
         cells = Cells([header, *body], header.length, decimal)
-        return Table(
+        return RawTable(
             format, cells.values, Axis(len(cells.rows)), Axis(header.length), cells, notes=notes
         )
     if _is_above_the_names(header, body[0]):

@@ -9,37 +9,56 @@ from typing import Any
 import numpy as np
 
 from cgpfc_cli.data.limits import check_cells, check_shape
+from cgpfc_cli.data.names import as_text
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.readers.objects import choose_matrix, dense
-from cgpfc_cli.data.table import Axis, Table
+from cgpfc_cli.data.readers.unsupported import unsupported
+from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError
 
 
-def read_h5ad(content: bytes, options: ReadOptions) -> Table:
+def read_h5ad(content: bytes, options: ReadOptions) -> RawTable:
     import h5py
 
     with h5py.File(BytesIO(content)) as file:
         if "obs" not in file or "var" not in file:
-            raise InputError("This HDF5 file is no h5ad: it lacks obs or var. Save it as h5ad.")
+            raise InputError(_other_format(file))
         places = {"X": ("X", "var")}
-        places |= {layer: (f"layers/{layer}", "var") for layer in file.get("layers", ())}
         places |= {"raw": ("raw/X", "raw/var") if "raw" in file else ("raw.X", "raw.var")}
-        sizes = {name: int(name == "X") for name, (path, _) in places.items() if path in file}
+        places = {name: place for name, place in places.items() if place[0] in file}
+        for name, key in _layers(file.get("layers", {})).items():
+            places[f"layers/{name}" if name in places else name] = (f"layers/{key}", "var")
+        sizes = {name: int(name == "X") for name in places}
         notes: list[str] = []
-        matrix, var = places[choose_matrix(sizes, options.sheet, notes)]
+        chosen = choose_matrix(sizes, options.sheet, notes)
+        matrix, var = places[chosen]
         values = _matrix(file[matrix])
         rows, columns = _frame(file, "obs"), _frame(file, var)
     if values.shape != (rows.size, columns.size):
         raise InputError("The matrix does not have the lengths of obs and var. Save it again.")
-    return Table(
+    return RawTable(
         "h5ad",
         values,
         rows,
         columns,
         orientation="samples-in-rows",
         declares_classes=True,
+        hints={chosen},
         notes=notes,
     )
+
+
+def _other_format(file: Any) -> str:
+    if "observation" in file:
+        return unsupported("BIOM")
+    return unsupported("loom" if "row_attrs" in file else "HDF5 but not h5ad")
+
+
+def _layers(group: Any) -> dict[str, str]:
+    """Each layer's name, and its key. From anndata 0.14 on, the names may be listed apart."""
+    if group and group.attrs.get("encoding-version") == "0.2.0":
+        return {as_text(name): f"item_{i}" for i, name in enumerate(_read(group["keys"]))}
+    return {name: name for name in group}
 
 
 def _read(dataset: Any) -> np.ndarray:
@@ -68,6 +87,14 @@ def _frame(file: Any, path: str) -> Axis:
             name: _decoded(records[name], file.get(f"uns/{name}_categories"))
             for name in records.dtype.names or ()
         }
+    elif "df:shape" in node.attrs:  # From 0.14 on: numbered columns, the index among them.
+        names = [as_text(name) for name in _read(node["columns"])]
+        index = node.attrs.get("df:index")
+        columns = {
+            "_index" if j == index else name: _column(file, node[f"column_{j}"])
+            for j, name in enumerate(names)
+        }
+        columns = {"_index": np.arange(node.attrs["df:shape"][0])} | columns
     else:
         names = [node.attrs["_index"], *node.attrs.get("column-order", ())]
         columns = {name: _column(file, node[name]) for name in names}

@@ -11,19 +11,21 @@ from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.fields import id_fields
 from cgpfc_cli.data.limits import check_shape
 from cgpfc_cli.data.names import find_name, listing, match_names
-from cgpfc_cli.data.table import Axis, Table
+from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError, suggestion
 
 
 @dataclass
-class Variables:
+class Workspace:
     """A file's content, by path such as `khan/x`.
 
     `lists` are its vectors, each an axis of one field, and all columns of its data frames.
+    `secondary` are the matrices that follow an experiment's first, and are read only on request.
     """
 
-    matrices: dict[str, Table] = field(default_factory=dict)
+    matrices: dict[str, RawTable] = field(default_factory=dict)
     lists: dict[str, Axis] = field(default_factory=dict)
+    secondary: set[str] = field(default_factory=set)
 
     def add_vector(self, path: str, values: np.ndarray | list, names: list | None = None) -> None:
         vector = self.lists[path] = Axis(len(values))
@@ -31,10 +33,11 @@ class Variables:
         if names is not None:
             vector.key = vector.add("names", names)
 
-    def table(self, wanted: str | None) -> Table:
+    def table(self, wanted: str | None) -> RawTable:
         """The matrix, with each list that is as long as one of its sides laid along that side."""
         notes: list[str] = []
         sizes = {path: matrix.values.size for path, matrix in self.matrices.items()}
+        sizes |= dict.fromkeys(self.secondary, 0)
         chosen = choose_matrix(sizes, wanted, notes)
         table = self.matrices.pop(chosen)
         table.notes += notes
@@ -76,6 +79,7 @@ def dense(matrix: Any) -> np.ndarray:
     check_shape(*np.shape(matrix))
     if hasattr(matrix, "check_format"):
         matrix.check_format(full_check=True)  # A wrong index would write outside the array.
+    if hasattr(matrix, "toarray"):
         matrix = matrix.toarray()
     return np.ma.filled(np.ma.asarray(matrix, dtype=float), np.nan)
 
@@ -88,7 +92,7 @@ def _is_one_hot(values: np.ndarray) -> bool:
     return bool(((values == 1).sum(axis=1) == 1).all() and np.isin(values, (-1, 0, 1)).all())
 
 
-def _attach(table: Table, extra: Axis) -> None:
+def _attach(table: RawTable, extra: Axis) -> None:
     """By id where the two share ids, as their orders may differ; else by position."""
     sides = (table.rows, table.columns)
     for side in sides:
@@ -104,7 +108,7 @@ def _attach(table: Table, extra: Axis) -> None:
                 table.sheets.append(extra)
                 return
             for name, values in extra.fields.items():
-                if values != side.names:
+                if values not in (side.names, side.fields.get(name)):
                     side.add(name, values)
             return
 

@@ -70,9 +70,9 @@ def decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def lines_of(text: str) -> Iterator[tuple[int, str]]:
+def lines_of(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
     """Numbered lines, one at a time: a list of them would double the memory."""
-    start = number = 0
+    number = text.count("\n", 0, start)
     while start < len(text):
         end = text.find("\n", start)
         end = len(text) if end < 0 else end

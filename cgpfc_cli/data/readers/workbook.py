@@ -12,13 +12,13 @@ from cgpfc_cli.data.names import as_text
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.readers.grid import grid_sheet, grid_table
 from cgpfc_cli.data.readers.objects import choose_matrix
-from cgpfc_cli.data.table import Axis, Table
+from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError
 
 Worksheet = list[list[Any]]
 
 
-def read_workbook(content: bytes, options: ReadOptions) -> Table:
+def read_workbook(content: bytes, options: ReadOptions) -> RawTable:
     worksheets = _worksheets(content, options.sheet)
     notes: list[str] = []
     sizes = {name: _numbers_in(cells) for name, cells in worksheets.items()}
