@@ -1,7 +1,7 @@
 """A benchmark's files to a data set, parsed once and then kept as arrays."""
 
 import hashlib
-import os
+import io
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,9 +13,9 @@ import pandas as pd
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.data.interpretation import interpret
 from cgpfc_cli.data.options import ReadOptions
-from cgpfc_cli.data.readers.formats import read_table
-from cgpfc_cli.data.registry import Benchmark, benchmarks, fetch
-from cgpfc_cli.data.table import Table, named_axis
+from cgpfc_cli.data.readers.formats import read_sheets, read_table
+from cgpfc_cli.data.registry import Benchmark, benchmarks, fetch, write_whole
+from cgpfc_cli.data.table import RawTable, named_axis
 from cgpfc_cli.locations import cache_folder
 
 # Raise this when a change to the readers changes a benchmark's values or names.
@@ -26,7 +26,7 @@ def load_benchmark(name: str) -> Dataset:
     """A data set of the registry, with rows and columns in the order they are distributed in."""
     files = fetch(name)
     entry = benchmarks()[name]
-    key = hashlib.sha256(f"{PARSED_VERSION} {entry.sha256}".encode()).hexdigest()[:16]
+    key = hashlib.sha256(f"{PARSED_VERSION} {entry}".encode()).hexdigest()[:16]
     parsed = cache_folder() / "parsed" / f"{name}-{key}.npz"
     try:
         with parsed.open("rb") as stream:
@@ -37,37 +37,40 @@ def load_benchmark(name: str) -> Dataset:
     samples = pd.Index(arrays["samples"].tolist())
     X = pd.DataFrame(arrays["X"], samples, arrays["features"].tolist(), copy=False)
     y = pd.Series(arrays["y"].tolist(), samples, name="class").replace(entry.codes)
-    return Dataset(name, X, y, format="benchmark")
+    return Dataset(name, X, y, is_counts=entry.counts, format="benchmark")
 
 
 def _parse(entry: Benchmark, files: list[Path]) -> dict[str, np.ndarray]:
-    table = _spectra(files) if len(files) > 1 else read_table(files[0], ReadOptions())
-    data = interpret(entry.name, table, ReadOptions())
+    sheet = files.pop() if entry.labels else None
+    options = ReadOptions(labels=sheet and str(sheet), **entry.read)
+    table = _spectra(files) if len(files) > 1 else read_table(files[0], options)
+    data = interpret(entry.name, table, options, read_sheets(sheet) if sheet else [])
+    y = np.array(data.y, str)
+    kept = np.isin(y, list(entry.codes or y))
+    for name, value in entry.only.items():
+        kept &= data.fields[name].to_numpy() == value
     return {
-        "X": np.ascontiguousarray(data.X),
-        "y": np.array(data.y, str),
-        "samples": np.array(data.X.index, str),
+        "X": np.ascontiguousarray(data.X[kept]),
+        "y": y[kept],
+        "samples": np.array(data.X.index[kept], str),
         "features": np.array(data.X.columns, str),
     }
 
 
-def _spectra(files: list[Path]) -> Table:
+def _spectra(files: list[Path]) -> RawTable:
     """Each file is a sample, with columns m/z and intensity. Its folder is its class."""
     read = partial(np.loadtxt, delimiter=",", skiprows=1)
     samples = named_axis([file.stem for file in files])
     samples.add("class", [file.parent.name for file in files])
     masses = named_axis([f"mz{mass:.8g}" for mass in read(files[0], usecols=0)])
     values = np.array([read(file, usecols=1) for file in files])
-    return Table("spectra", values, samples, masses, orientation="samples-in-rows")
+    return RawTable("spectra", values, samples, masses, orientation="samples-in-rows")
 
 
 def _save(path: Path, arrays: dict[str, np.ndarray]) -> None:
     """Only saves time, so a full or read-only cache is no fault."""
-    unfinished = path.with_suffix(f".{os.getpid()}.npz")
+    content = io.BytesIO()
+    np.savez(content, allow_pickle=False, **arrays)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            np.savez(unfinished, allow_pickle=False, **arrays)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        write_whole(path, content.getvalue())

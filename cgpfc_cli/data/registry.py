@@ -5,7 +5,9 @@ import os
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
+from uuid import uuid4
 
 import yaml
 
@@ -13,6 +15,8 @@ from cgpfc_cli.errors import InputError, RunError, suggestion
 from cgpfc_cli.locations import bundled, cache_folder
 
 TIMEOUT_SECONDS = 60
+RETRIES = 5
+BACKOFF_SECONDS = 1.0  # doubled at each retry, unless the server says how long to wait
 
 
 @dataclass(frozen=True)
@@ -29,20 +33,29 @@ class Benchmark:
     sha256: str
     url: str | None = None
     codes: dict[str, str] = field(default_factory=dict)
+    task: str = ""
+    labels: dict[str, str] | None = None
+    read: dict[str, Any] = field(default_factory=dict)
+    only: dict[str, str] = field(default_factory=dict)
+    counts: bool = False
 
 
 @dataclass(frozen=True)
-class _Part:
+class _File:
     path: Path
     sha256: str
-    url: str | None
+    url: str = ""
 
-    def is_intact(self) -> bool:
+    def fault(self) -> str:
+        """One of missing, unreadable and altered, or empty."""
         try:
             with self.path.open("rb") as stream:
-                return hashlib.file_digest(stream, "sha256").hexdigest() == self.sha256
+                found = hashlib.file_digest(stream, "sha256").hexdigest()
+        except (FileNotFoundError, NotADirectoryError):
+            return "missing"
         except OSError:
-            return False
+            return "unreadable"
+        return "" if found == self.sha256 else "altered"
 
 
 @cache
@@ -53,75 +66,97 @@ def benchmarks() -> dict[str, Benchmark]:
 
 
 def status(name: str) -> str:
-    """One of bundled, mirror, cached, not downloaded, not in mirror and altered."""
+    """One of bundled, mirror, cached, not downloaded, not in mirror, unreadable and altered."""
     place, parts = _locate(name)
-    faulty = [part for part in parts if not part.is_intact()]
-    if not faulty:
-        return place
-    if place == "bundled" or any(part.path.exists() for part in faulty):
-        return "altered"
-    return "not in mirror" if place == "mirror" else "not downloaded"
+    faults = {part.fault() for part in parts} - {""}
+    if faults == {"missing"}:
+        return {"bundled": "altered", "mirror": "not in mirror", "cached": "not downloaded"}[place]
+    return min(faults - {"missing"}, default=place)
 
 
 def fetch(name: str) -> list[Path]:
     """A data set's verified files. Those that the cache lacks are downloaded first."""
     place, parts = _locate(name)
-    faulty = [part for part in parts if not part.is_intact()]
-    for part in faulty:
-        if place != "cached" or part.path.exists():
-            raise InputError(_complaint(name, place, part))
-    if faulty:
-        _download(name, faulty)
+    faults = {part: fault for part in parts if (fault := part.fault())}
+    for part, fault in faults.items():
+        if (place, fault) != ("cached", "missing"):
+            raise InputError(f"Data set {name}: {part.path} {_complaint(place, part, fault)}")
+    if faults:
+        _download(name, list(faults))
     return [part.path for part in parts]
 
 
-def _locate(name: str) -> tuple[str, list[_Part]]:
+def _locate(name: str) -> tuple[str, list[_File]]:
     if name not in benchmarks():
         raise InputError(f"There is no data set {name!r}. {suggestion(name, benchmarks())}")
     entry = benchmarks()[name]
     if entry.url is None:
-        return "bundled", [_Part(bundled("datasets") / entry.file, entry.sha256, None)]
+        return "bundled", [_File(bundled("datasets") / entry.file, entry.sha256)]
     mirror = os.environ.get("CGPFC_MIRROR")
     place, folder = ("mirror", Path(mirror).expanduser()) if mirror else ("cached", cache_folder())
     if not entry.url.endswith("/"):
-        return place, [_Part(folder / entry.file, entry.sha256, entry.url)]
+        parts = [_File(folder / entry.file, entry.sha256, entry.url)]
+        if sheet := entry.labels:
+            parts.append(_File(folder / sheet["file"], sheet["sha256"], sheet["url"]))
+        return place, parts
     listing = (bundled("datasets") / f"{entry.file}.sha256").read_text("utf-8").splitlines()
     return place, [
-        _Part(folder / entry.file / member, sha256, entry.url + quote(member))
+        _File(folder / entry.file / member, sha256, entry.url + quote(member))
         for sha256, member in (line.split(maxsplit=1) for line in listing)
     ]
 
 
-def _complaint(name: str, place: str, part: _Part) -> str:
-    fault = "is partial or altered: its checksum is wrong" if part.path.exists() else "is missing"
+def _complaint(place: str, part: _File, fault: str) -> str:
+    if fault == "unreadable":
+        return "cannot be read. Check its permissions, and those of its folders."
+    state = "is missing" if fault == "missing" else "is partial or altered: its checksum is wrong"
     remedy = {
         "bundled": "Reinstall cgpfc.",
         "mirror": f"Put a copy of {part.url} there, or unset CGPFC_MIRROR to download it.",
         "cached": "Delete it and run the command again to download a fresh copy.",
     }[place]
-    return f"Data set {name}: {part.path} {fault}. {remedy}"
+    return f"{state}. {remedy}"
 
 
-def _download(name: str, parts: list[_Part]) -> None:
-    import pooch
+def _download(name: str, parts: list[_File]) -> None:
+    import requests
     from tqdm import tqdm
+    from urllib3 import Retry
 
-    pooch.get_logger().setLevel("WARNING")
-    downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
-    for part in tqdm(parts, f"Downloading {name}", unit="file"):
-        by_hand = f"save the file as {part.path}, or set CGPFC_MIRROR to a folder that has it"
-        try:
-            part.path.parent.mkdir(parents=True, exist_ok=True)
-            pooch.retrieve(
-                part.url, part.sha256, part.path.name, part.path.parent, downloader=downloader
-            )
-        except ValueError as error:
-            raise RunError(
-                f"Data set {name}: {part.url} arrived partial or altered (wrong checksum) and was "
-                f"discarded. Try again, {by_hand}."
-            ) from error
-        except OSError as error:
-            raise RunError(
-                f"Data set {name}: could not download {part.url} ({error}). Check the network and "
-                f"that the cache is writable (CGPFC_CACHE moves it), {by_hand}."
-            ) from error
+    retry = Retry(
+        RETRIES,
+        connect=1,  # without a network, say so soon
+        status_forcelist=[429, *range(500, 600)],
+        backoff_factor=BACKOFF_SECONDS,
+        raise_on_status=False,
+    )
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+        for part in tqdm(parts, f"Downloading {name}", unit="file"):
+            by_hand = f"save the file as {part.path}, or set CGPFC_MIRROR to a folder that has it"
+            try:
+                part.path.parent.mkdir(parents=True, exist_ok=True)
+                response = session.get(part.url, timeout=TIMEOUT_SECONDS)
+                response.raise_for_status()
+                if hashlib.sha256(response.content).hexdigest() != part.sha256:
+                    raise RunError(
+                        f"Data set {name}: {part.url} arrived partial or altered (wrong checksum) "
+                        f"and was discarded. Try again, {by_hand}."
+                    )
+                write_whole(part.path, response.content)
+            except OSError as error:
+                raise RunError(
+                    f"Data set {name}: could not download {part.url} ({error}). Check the network "
+                    f"and that the cache is writable (CGPFC_CACHE moves it), {by_hand}."
+                ) from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Into the cache, which other processes and users may be reading and writing."""
+    draft = path.with_name(f".{uuid4().hex}")  # tempfile's would be readable only by its owner
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

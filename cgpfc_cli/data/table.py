@@ -92,9 +92,6 @@ class RawTable:
     notes: list[str] = field(default_factory=list)
 
 
-Table = RawTable  # until benchmark.py takes the new name
-
-
 def text_table(format: str, header: Sequence[str], cells: Cells, **facts: Any) -> RawTable:
     """The table of a format that stores its numbers as text."""
     return RawTable(format, cells.values, Axis(len(cells.rows)), named_axis(header), cells, **facts)
