@@ -1,0 +1,75 @@
+"""Raw, logged and count data, brought to one logarithmic scale without the labels."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+_HIGHEST_LOG = 50  # no logged measurement reaches it
+_LONG_TAIL = 5  # positive values whose 99th percentile is this many medians are not logged
+_SAMPLED_FEATURES = 2000
+_FEWEST_STEADY = 400  # in a short, chosen list of genes, most may change with the class
+_NEGLIGIBLE_OFFSET = 0.1  # of a typical feature's deviation
+
+
+class Logged(NamedTuple):
+    """The features that vary. On the log2 scale a value is `level + spread * standardised`."""
+
+    columns: np.ndarray
+    standardised: np.ndarray  # (samples, features) float32
+    level: np.ndarray
+    spread: np.ndarray
+    least: float | None  # of values that had to be logged: the least that counts as measured
+
+    @classmethod
+    def of(cls, X: np.ndarray) -> Self:
+        columns = np.flatnonzero((X[0] != X).any(axis=0))
+        X = X.take(columns, axis=1)
+        some, least = X[:, :: len(columns) // _SAMPLED_FEATURES + 1], None
+        if not len(columns):
+            return cls(columns, X, X[0], X[0], least)
+        if _is_linear(some):
+            low, unit = np.percentile(np.abs(some[some != 0]), [1, 25])
+            offsets = _sample_offsets(np.log2(some[:, some.min(axis=0) > 0]))
+            X, least = _soft_log(X / (unit * 2**offsets)), float(low / unit)
+        elif (offsets := _sample_offsets(some[:, some.min(axis=0) > some.min()])).any():
+            # A cell at the floor, such as a count of 0, is no higher in a brighter sample.
+            np.subtract(X, offsets, out=X, where=some.min() < X)
+        level = X.mean(axis=0)
+        X -= level
+        spread = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
+        X /= np.where(spread > 0, spread, 1)
+        return cls(columns, X.astype(np.float32), level, spread, least)
+
+    def log_fold_changes(self, differences: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        """From each class's difference to the other samples, and its share of all samples."""
+        if self.least is None:
+            return differences
+        others = self.level - shares[:, None] * differences
+        own, others = (
+            np.maximum(np.sinh(level * np.log(2)), self.least)
+            for level in (others + differences, others)
+        )
+        return np.log2(own / others)
+
+
+def _is_linear(X: np.ndarray) -> bool:
+    median, high, highest = np.percentile(X, [50, 99, 99.9])
+    return bool(highest > _HIGHEST_LOG or (X.min() > 0 and high > _LONG_TAIL * median))
+
+
+def _soft_log(X: np.ndarray) -> np.ndarray:
+    """log2 above 1 and linear below, so that zeros, negatives and faint noise stay small."""
+    return np.arcsinh(X) / np.log(2)
+
+
+def _sample_offsets(logged: np.ndarray) -> np.ndarray:
+    """Each sample's depth or brightness, as a column; zeros if the samples are level already."""
+    offsets = np.zeros((len(logged), 1))
+    if logged.shape[1] < _FEWEST_STEADY:
+        return offsets
+    centred = logged - logged.mean(axis=0)
+    for _ in range(2):  # the steadier half leaves out features that change with the class
+        deviations = (centred - offsets).std(axis=0)
+        typical = np.median(deviations)
+        offsets = np.median(centred[:, deviations <= typical], axis=1, keepdims=True)
+    return offsets * (offsets.std() > _NEGLIGIBLE_OFFSET * typical)
