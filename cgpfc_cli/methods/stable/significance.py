@@ -9,6 +9,8 @@ from scipy import linalg, sparse, special, stats
 _ROUNDING = 1e-9  # a float32 variance below it, of values that had variance 1, is 0
 _ENOUGH_DEGREES = 20  # of freedom; below it a feature's variance borrows from the others'
 
+_Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 class Design(NamedTuple):
     """One row for each sample."""
@@ -72,7 +74,7 @@ def _degrees(errors: np.ndarray, strata: list[_Stratum]) -> np.ndarray:
     return _ratio(1, np.einsum("s...,s", shares**2, [1 / stratum.degrees for stratum in strata]))
 
 
-def _independent_rows(X: np.ndarray, design: Design) -> Iterator[tuple[np.ndarray, ...]]:
+def _independent_rows(X: np.ndarray, design: Design) -> Iterator[_Rows]:
     """Values, classes and batches: of each patient's mean, then of differences within patients.
 
     A patient's samples of one class are averaged first, so replicates count once.

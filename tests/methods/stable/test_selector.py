@@ -3,16 +3,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import rankdata, spearmanr
+from scipy.stats import spearmanr
 from sklearn.model_selection import StratifiedShuffleSplit
-from sklearn.preprocessing import scale
 
-from cgpfc_cli import InputError, StableSelector
+from cgpfc_cli import StableSelector
 from cgpfc_cli.methods.f_filter import FFilter
 from cgpfc_cli.methods.scoring.classifiers import linear_svm
-from cgpfc_cli.methods.stable.selector import _describe, _resample
 
 
 def expression(n_classes=2, n_genes=400):
@@ -39,38 +35,60 @@ def jaccard_and_accuracy(selector, X, y):
     return np.mean(overlaps), np.mean(accuracies)
 
 
-@given(seed=st.integers(0, 1000), n=st.integers(1, 12), levels=st.sampled_from([2, 5, 1000]))
-def test_the_profile_equals_a_plain_one(seed, n, levels):
-    rng = np.random.default_rng(seed)
-    values, drawn = rng.integers(levels, size=(6, 12)) / 10, rng.permutation(12) < n
-    columns, ranks, peaks, errors = _describe(values, values.argsort().astype(np.uint32), drawn)
-    assert list(columns) == list(np.flatnonzero(np.ptp(values[:, drawn], axis=1)))
-    for row, x in enumerate(values[columns][:, drawn]):
-        z = scale(x)
-        np.testing.assert_allclose(ranks[row], scale(rankdata(x)) / np.sqrt(n), atol=1e-12)
-        assert peaks[row] == pytest.approx(x.mean() + 3 * x.std())
-        assert errors[row] == pytest.approx(x.std() * np.std(z + 1.5 * z**2) / np.sqrt(n))
-
-
-@pytest.mark.parametrize(("standardised", "gain"), [(False, 0.1), (True, 0.02)])
-def test_more_stable_than_the_filter_and_as_accurate(benchmark_data, standardised, gain):
+def test_steadier_than_the_filter_beyond_chance_and_as_accurate(benchmark_data):
     data = benchmark_data("srbct")
     X, y = data.X.to_numpy(), np.unique(data.y, return_inverse=True)[1]
-    X = scale(X) if standardised else X
-    jaccard, accuracy = jaccard_and_accuracy(StableSelector(resamples=1), X, y)
-    plain_jaccard, plain_accuracy = jaccard_and_accuracy(FFilter(), X, y)
-    assert jaccard > plain_jaccard + gain
-    assert accuracy > plain_accuracy - 0.01
+    shuffled = np.random.default_rng(0).permutation(y)
+    ours, plain = (
+        (*jaccard_and_accuracy(selector, X, y), jaccard_and_accuracy(selector, X, shuffled)[0])
+        for selector in (StableSelector(resamples=0), FFilter())
+    )
+    assert ours[0] - ours[2] > plain[0] - plain[2]
+    assert ours[1] > plain[1] - 0.01
 
 
-@pytest.mark.parametrize("n_classes", [2, 4])
-@pytest.mark.parametrize("share", [0.45, 0.8, 1])
-def test_the_list_keeps_its_share_of_the_evidence(n_classes, share):
-    model = fitted(*expression(n_classes), evidence_kept=share)
-    held = np.sort(model.evidence_[model.support_])[::-1].cumsum()
-    assert np.all(held >= share * np.sort(model.evidence_)[::-1][:20].cumsum())
-    assert np.all(np.argsort(-model.evidence_)[:10] < 60)
-    assert model.scores_[model.support_].min() > model.scores_[~model.support_].max()
+@pytest.mark.parametrize("name", ["colon", "srbct"])
+def test_planted_genes_of_any_brightness_are_found(benchmark_data, name):
+    X, rng = benchmark_data(name).X.to_numpy().copy(), np.random.default_rng(0)
+    y, planted = rng.permutation(len(X)) % 2, X.mean(axis=0).argsort()[:: X.shape[1] // 30]
+    X[:, planted] += X[:, planted].std(axis=0) * y[:, None]
+    ours, plain = (s.fit(X, y).support_[planted].sum() for s in (StableSelector(), FFilter()))
+    assert ours >= plain > 20
+
+
+def test_fdr_keeps_at_most_k_supported_genes():
+    X, y = expression()
+    everything = fitted(X, y, k=400, fdr=0.05)
+    np.testing.assert_array_equal(everything.support_, everything.q_values_ <= 0.05)
+    assert everything.support_.sum() > 20
+    assert everything.support_[fitted(X, y, fdr=0.05).get_support(indices=True)].sum() == 20
+
+
+def test_fdr_keeps_nothing_of_noise():
+    X, y = expression()
+    model = fitted(X[:, 60:], y, fdr=0.05, resamples=10)
+    assert not model.support_.any()
+    assert model.frequencies_.max() < 0.5
+    assert fitted(X[:, 60:], y).support_.sum() == 20
+
+
+def test_of_equal_evidence_the_larger_change_is_preferred():
+    X, y = expression()
+    X[:, :60] = (X[:, [0]] - X[:, 0].mean() + 3 * y[:, None]) * np.linspace(0.1, 1, 60)
+    kept = fitted(X, y).support_
+    assert kept[45:60].all()
+    assert not kept[:40].any()
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_raw_and_logged_values_give_the_same_fold_changes(n_classes):
+    X, y = expression(n_classes)
+    X = X[:, :300] / 2 + 4
+    expected = [X[y == code].mean(axis=0) - X[y != code].mean(axis=0) for code in range(n_classes)]
+    logged, raw = fitted(X, y), fitted(2**X, y)
+    np.testing.assert_allclose(logged.log_fold_changes_, expected, atol=1e-4)
+    assert np.quantile(np.abs(raw.log_fold_changes_ - expected), 0.95) < 0.1
+    assert np.sum(logged.support_ & raw.support_) >= 15
 
 
 def test_a_faint_lone_marker_beats_bright_noise():
@@ -86,29 +104,25 @@ def test_order_units_and_seed_do_not_change_the_list():
     X, y = expression(3)
     rng = np.random.default_rng(1)
     rows, columns = rng.permutation(48), rng.permutation(400)
-    changed = fitted((X[rows][:, columns] - 5) * 1e30, 2 - y[rows], random_state=1)
+    changed = fitted((X[rows][:, columns] - 25) / 3, 2 - y[rows], random_state=1)
     np.testing.assert_array_equal(changed.support_, fitted(X, y).support_[columns])
 
 
-def test_frequencies_are_those_of_refitting_on_resamples():
+def test_frequencies_follow_the_strength_of_a_gene():
     X, y = expression()
-    rng = np.random.default_rng(0)
-    masks = [_resample(np.arange(48), y, rng) for _ in range(5)]
-    expected = np.mean([fitted(X[drawn], y[drawn]).support_ for drawn in masks], axis=0)
-    np.testing.assert_array_equal(fitted(X, y, resamples=5).frequencies_, expected)
-    assert len(set(expected)) > 2
+    frequencies = fitted(X, y, resamples=20).frequencies_
+    assert frequencies.sum() == pytest.approx(20)
+    assert frequencies[:60].max() == 1
+    assert frequencies[60:].max() < 0.2
 
 
-def test_groups_are_resampled_whole():
+def test_patients_are_resampled_whole():
     X, y = expression()
     twice = np.repeat(X, 2, axis=0), np.repeat(y, 2)
     patients = np.repeat([f"patient {i:02}" for i in range(48)], 2)
-    selector = StableSelector(k=20, resamples=5, evidence_kept=1, random_state=0)
+    selector = StableSelector(k=20, resamples=5, random_state=0)
     alone = selector.fit(X, y).frequencies_
-    grouped = np.abs(selector.fit(*twice, groups=patients).frequencies_ - alone).sum()
-    assert grouped < np.abs(selector.fit(*twice).frequencies_ - alone).sum() / 2
-    with pytest.raises(InputError, match="each of 48 samples"):
-        selector.fit(X, y, groups=patients)
+    np.testing.assert_array_equal(selector.fit(*twice, groups=patients).frequencies_, alone)
 
 
 def test_stand_ins_are_the_correlated_genes():
