@@ -4,10 +4,8 @@ Kernels use strict IEEE arithmetic (no fast-math), so that a search takes the sa
 every processor.
 """
 
-import hashlib
 import logging
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -16,25 +14,36 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
-from cgpfc_cli.locations import PACKAGE
+from cgpfc_cli.sources import module_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OWN_IMPORT = re.compile(r"^from cgpfc_cli\.([\w.]+) import", re.MULTILINE)
+
+class _Cache(FunctionCache):
+    """A full disk or another user's file costs a compilation, and no more."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        with suppress(OSError):
+            return super().load_overload(*arguments)
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
 
 
 def kernel(function: Function, **options: bool) -> Function:
     """Compile on first call, and keep the machine code for later processes."""
-    folder = _code_folder(function.__module__.removeprefix("cgpfc_cli."))
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return numba.njit(
-            function, cache=folder is not None, nogil=True, error_model="numpy", **options
-        )
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
+    if not numba.config.DISABLE_JIT and (folder := _code_folder(function.__module__)):
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = _Cache(function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
+    return compiled
 
 
 def lean_kernel(function: Function) -> Function:
@@ -53,17 +62,10 @@ def step(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @cache
-def _source_digest(module: str) -> str:
-    """Covers imported modules too: Numba alone would miss an edit to a callee in another file."""
-    source = PACKAGE.joinpath(*module.split(".")).with_suffix(".py").read_text(encoding="utf-8")
-    imported = [_source_digest(name) for name in _OWN_IMPORT.findall(source)]
-    return hashlib.sha256("".join([source, *imported]).encode()).hexdigest()[:16]
-
-
-@cache
 def _code_folder(module: str) -> Path | None:
     root = Path(numba.config.CACHE_DIR or user_cache_path("cgpfc") / "kernels")
-    folder = root / _source_digest(module)
+    # Numba alone would miss an edit to a callee in another file.
+    folder = root / module_digest(module)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder if os.access(folder, os.W_OK) else None

@@ -63,5 +63,5 @@ def files_in(folder):
     return {
         str(path.relative_to(folder)): path.read_bytes()
         for path in sorted(folder.rglob("*"))
-        if path.is_file() and path.name != ".lock"
+        if path.is_file() and path.name != ".lock" and "times" not in (path.stem, path.parent.name)
     }

@@ -11,7 +11,8 @@ import pytest
 
 import cgpfc_cli
 from cgpfc_cli.cli.main import cli
-from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry, Protocol
+from cgpfc_cli.experiment.config import Config
+from cgpfc_cli.experiment.entries import DatasetEntry, MethodEntry, Protocol
 from cgpfc_cli.methods.catalogue import METHODS
 
 ROOT = Path(__file__).parents[1]

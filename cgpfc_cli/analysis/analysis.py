@@ -13,16 +13,17 @@ from cgpfc_cli.analysis.gene_section import gene_list
 from cgpfc_cli.analysis.page import analysis_document
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.backend import Workers
+from cgpfc_cli.experiment.cohort import read
 from cgpfc_cli.experiment.config import Config
 from cgpfc_cli.experiment.config_file import validate_config
-from cgpfc_cli.experiment.experiment import Experiment, read
-from cgpfc_cli.experiment.results import Results
-from cgpfc_cli.experiment.store import OUTPUTS, locked
-from cgpfc_cli.files import csv_text, write_file
+from cgpfc_cli.experiment.experiment import Experiment
+from cgpfc_cli.experiment.folder import OUTPUTS, locked, publish
+from cgpfc_cli.files import csv_text
 from cgpfc_cli.report.document import Verdict
 from cgpfc_cli.report.markdown import terminal_table
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.report.saving import save_document
+from cgpfc_cli.report.saving import document_files
+from cgpfc_cli.sources import digest
 
 logger = logging.getLogger(__name__)
 
@@ -69,17 +70,16 @@ def analyse(config: Config, out: Path, workers: Workers) -> str:
     experiment = Experiment(config, config, out, reader=lambda _: data)
     cohort = experiment.cohorts[entry.name]
     with locked(out):
-        experiment.compute("evaluate", workers)
+        results = experiment.compute("evaluate", workers)
         logger.info("Fitting the final model on all samples.")
         with threadpool_limits(1):
             saved = final_model(data, cohort, config.methods[0].settings)
-            findings = Findings(data, experiment, Numbers(Results.load(out, config)), saved.model)
+            findings = Findings(data, experiment, Numbers(results), saved.model)
             genes = gene_list(findings)
             document = analysis_document(findings, genes)
         tables = {"genes.csv": csv_text(genes), "predictions.csv": csv_text(findings.samples)}
-        for name, content in (model_files(saved) | tables).items():
-            write_file(out / name, content)
-        save_document(document, out)
+        files = {**results.files, **model_files(saved), **tables, **document_files(document)}
+        publish(out, files, results.origins | {digest(files["model.json"])})
     verdicts = [block for block in document.blocks if isinstance(block, Verdict)]
     lines = [f"{verdict.claim} {verdict.label}. {verdict.evidence}" for verdict in verdicts]
     return "\n\n".join([*lines, terminal_table(document.tables[0])])

@@ -55,7 +55,7 @@ for command in (
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # imports and stored records are many objects, and none is garbage
+    gc.set_threshold(20_000)  # imports and stored records are many objects, and none is garbage
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logger = logging.getLogger("cgpfc_cli")
     logger.addHandler(logging.StreamHandler())

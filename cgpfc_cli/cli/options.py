@@ -24,7 +24,8 @@ def _usable_cores() -> int:
     return cpu_count()
 
 
-def running(seeds_help: str) -> Decorator:
+def running(seeds_help: str | None) -> Decorator:
+    seeds = click.option("--seeds", type=click.IntRange(1, 10_000), metavar="N", help=seeds_help)
     return together(
         click.option(
             "--out",
@@ -38,6 +39,6 @@ def running(seeds_help: str) -> Decorator:
             default=_usable_cores,
             help="Worker processes.  [default: the cores this process may use]",
         ),
-        click.option("--seeds", type=click.IntRange(1, 10_000), metavar="N", help=seeds_help),
+        *([seeds] if seeds_help else []),
         click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask cluster."),
     )

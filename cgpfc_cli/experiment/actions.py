@@ -3,135 +3,154 @@
 Records name a feature by its column in the data set, and formulas by `x` and that number.
 """
 
-import re
+import time
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils.validation import has_fit_parameter
 
-from cgpfc_cli.experiment.config import ClassifierEntry, MethodEntry
-from cgpfc_cli.experiment.metrics import metrics
-from cgpfc_cli.experiment.parts import Parts, scaled
-from cgpfc_cli.formula.syntax import parse_formula
-from cgpfc_cli.methods.clustering import RedundancyClustering, silhouettes
-from cgpfc_cli.methods.constructors import combined_features
-from cgpfc_cli.methods.scoring.classifiers import CLASSIFIERS
-from cgpfc_cli.methods.subset_search.gene_sets import bootstrap_gene_sets
+from cgpfc_cli.experiment.measures import measured
+from cgpfc_cli.experiment.parts import Parts
+from cgpfc_cli.folds import class_sizes, stratified_folds
+from cgpfc_cli.methods.adapter import Method, Record, Settings, Shared, predictions, transformed
+from cgpfc_cli.methods.scoring.scorer import Scorer
 
-Record = dict[str, Any]
+SECONDS = "cpu_seconds"  # the worker takes it out of the record, which must not vary between runs
 
 
-def renamed(formula: str, name_of: Callable[[int], str]) -> str:
-    return re.sub(r"x(\d+)", lambda match: name_of(int(match[1])), formula)
+class Scoring(NamedTuple):
+    feature_set: str
+    scorer: Scorer
+    folds_within_test: int | None = None
 
 
-def cluster(parts: Parts, _: None, *, threshold: float) -> Record:
-    clustering = RedundancyClustering(threshold).fit(parts.train, parts.y_train)
-    published, usual = silhouettes(parts.train, clustering.labels_)
-    return {
-        "fit_arguments": {"representatives": clustering.representatives_.tolist()},
-        "n_clusters": clustering.n_clusters_,
-        # They come from float32 matrix products, whose last digits mean nothing.
-        "silhouette": None if np.isnan(published) else round(published, 4),
-        "usual_silhouette": None if np.isnan(usual) else round(usual, 4),
-        "n_relevant": int(np.count_nonzero(clustering.labels_ >= 0)),
-        "used_fallback": clustering.used_fallback_,
-        "threshold": threshold,
-    }
+class Tuning(NamedTuple):
+    candidates: list[Settings]
+    folds: int
+    scoring: Scoring | None  # None for a classifier
 
 
-def group(parts: Parts, _: None, *, n_groups: int) -> Record:
-    rng = np.random.default_rng(parts.random_state(parts.split.seed))
-    codes = np.unique(parts.y_train, return_inverse=True)[1]
-    groups = bootstrap_gene_sets(parts.train, codes, n_groups, rng)
-    return {"fit_arguments": {"feature_groups": [columns.tolist() for columns in groups]}}
+class Fitting(NamedTuple):
+    method: Method
+    settings: Settings
+    seed: int
+    tuning: Tuning | None = None
 
 
-def fit(parts: Parts, shared: Record | None, *, method: MethodEntry, seed: int) -> Record:
-    estimator, definition = method.definition.estimator(**method.settings), method.definition
-    if hasattr(estimator, "random_state"):
-        estimator.set_params(random_state=parts.random_state(seed))
-    arguments = dict(shared["fit_arguments"]) if shared else {}
-    if has_fit_parameter(estimator, "groups"):
-        arguments["groups"] = parts.groups
-    estimator.fit(parts.train, parts.y_train, **arguments)
-
-    record: Record = {"n_features": len(parts.features)}
-    if definition.feature_sets != ("full",):
-        if definition.kind == "selector":
-            columns = estimator.get_support(indices=True)
-        else:
-            columns = [int(name.removeprefix("x")) for name in estimator.features_used_]
-        record = {"n_features": len(columns), "features": parts.features[columns].tolist()}
-    if formulas := getattr(estimator, "formulas_", None):
-        record["formulas"] = [
-            renamed(str(f), lambda at: f"x{parts.features[at]}") for f in formulas
-        ]
-        record["n_nodes"] = max(formula.size for formula in formulas)
-    if hasattr(estimator, "fitness_"):
-        record["fitness"] = float(estimator.fitness_)
-    if definition.kind == "classifier":
-        probabilities = np.zeros((len(parts.test), parts.n_classes))
-        probabilities[:, estimator.classes_] = estimator.predict_proba(parts.test)
-        predicted = estimator.predict(parts.test)
-        record |= metrics(parts.y_test, predicted, probabilities)
-        record |= {
-            "predicted": predicted.tolist(),
-            "probabilities": probabilities.round(6).tolist(),
-        }
-    return record
+def share(parts: Parts, _: None, *, shared: Shared) -> Record:
+    split, start = parts.split, time.process_time()
+    seed = split.random_state(split.seed)
+    record = shared.function(parts.train, split.train.y, seed, **shared.settings)
+    return record | {SECONDS: time.process_time() - start}
 
 
-def score(
-    parts: Parts,
-    fitted: Record | None,
-    *,
-    method: MethodEntry,
-    feature_set: str,
-    classifier: ClassifierEntry,
-    folds_within_test: int | None,
-    seed: int,
-) -> Record:
-    if (key := (method.name, feature_set)) not in parts.feature_sets:
-        parts.feature_sets = {key: _feature_set(parts, fitted or {}, method, feature_set)}
-    train, test = parts.feature_sets[key]
-    rng, y = np.random.default_rng(parts.random_state(seed)), parts.y_test
+def fit(parts: Parts, shared: Record | None, *, fitting: Fitting) -> Record:
+    return _fitted(parts, shared, fitting)[1]
 
-    def classify(
-        X: np.ndarray, labels: np.ndarray, new: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        present, codes = np.unique(labels, return_inverse=True)
-        scores = np.zeros((len(new), parts.n_classes))
-        predicted, scores[:, present] = CLASSIFIERS[classifier.classifier](
-            X, codes, new, rng, **classifier.settings
-        )
-        return present[predicted], scores
 
-    if folds_within_test is None:
-        result = metrics(y, *classify(train, parts.y_train, test))
+def predict(parts: Parts, shared: Record | None, *, fitting: Fitting, test: int) -> Record:
+    """The fit of a method that is a classifier, and its answers."""
+    estimator, record = _fitted(parts, shared, fitting)
+    present = np.unique(parts.split.train.y)
+    scores = np.zeros((len(parts.tests[test]), parts.split.n_classes))
+    predicted, scores[:, present] = predictions(estimator, parts.tests[test], present)
+    measures = measured(parts.split.tests[test].y, predicted, scores)
+    return record | measures | _answers(predicted, scores)
+
+
+def score(parts: Parts, fitted: Record, *, fitting: Fitting, scoring: Scoring, test: int) -> Record:
+    """A classifier's scores on the features that a method gives."""
+    train, new = _remembered(
+        parts,
+        "features",
+        (fitting, scoring.feature_set, test),
+        lambda: _features(parts, fitted, fitting, scoring.feature_set, test),
+    )
+    split, y = parts.split, parts.split.tests[test].y
+    seed = split.random_state(fitting.seed)
+    rng = np.random.default_rng(seed)
+    classify = partial(scoring.scorer.classify, n_classes=split.n_classes, rng=rng)
+    if scoring.folds_within_test is None:
+        predicted, scores = classify(train, split.train.y, new, split.train.groups)
+        record = measured(y, predicted, scores)
+        if split.tests[test].matrix != split.train.matrix:  # for intervals; too bulky elsewhere
+            record |= _answers(predicted, scores)
     else:
         # Dealt out class by class as WEKA does, which works with more folds than class members.
         order = np.lexsort((rng.random(len(y)), y))
-        folds, predicted = np.argsort(order) % folds_within_test, np.empty_like(y)
+        folds, predicted = np.argsort(order) % scoring.folds_within_test, np.empty_like(y)
         for out in (folds == fold for fold in np.unique(folds)):
-            predicted[out] = classify(test[~out], y[~out], test[out])[0]
-        result = metrics(y, predicted, None)
-    return result | {"n_features": train.shape[1]}
+            predicted[out] = classify(new[~out], y[~out], new[out], None)[0]
+        record = measured(y, predicted, None)
+    return record | {"n_features": train.shape[1] if fitted["n_features"] else 0}
 
 
-def _feature_set(
-    parts: Parts, fitted: Record, method: MethodEntry, feature_set: str
-) -> tuple[np.ndarray, np.ndarray]:
-    """What the fitted estimator's `transform` gives for both parts, rebuilt from its record."""
-    if feature_set == "full":
-        estimator = method.definition.estimator(**method.settings).fit(parts.train, parts.y_train)
-        train, test = estimator.transform(parts.train), estimator.transform(parts.test)
-    elif feature_set == "selected":
-        train, test = parts.take(fitted["features"])
+def _answers(predicted: np.ndarray, scores: np.ndarray) -> Record:
+    return {"predicted": predicted.tolist(), "probabilities": scores.round(6).tolist()}
+
+
+def _remembered(parts: Parts, slot: str, key: Any, make: Callable[[], Any]) -> Any:
+    """A method's steps follow each other, so the latest value is the only one worth its memory."""
+    if slot not in parts.latest or parts.latest[slot][0] != key:
+        parts.latest[slot] = key, make()
+    return parts.latest[slot][1]
+
+
+def _fitted(parts: Parts, shared: Record | None, fitting: Fitting) -> tuple[Any, Record]:
+    def make() -> tuple[Any, Record]:
+        start, split = time.process_time(), parts.split
+        tuned = _tuned(parts, fitting, fitting.tuning) if fitting.tuning else {}
+        estimator = fitting.method.fitted(
+            fitting.settings | tuned.get("chosen", {}),
+            *(parts.train, split.train.y, split.train.groups, split.random_state(fitting.seed)),
+            **(shared["fit_arguments"] if shared else {}),
+        )
+        seconds = {SECONDS: time.process_time() - start}
+        return estimator, fitting.method.record(estimator, parts.features) | tuned | seconds
+
+    return _remembered(parts, "estimator", fitting, make)
+
+
+def _features(
+    parts: Parts, fitted: Record, fitting: Fitting, feature_set: str, test: int
+) -> list[np.ndarray]:
+    """What the estimator's `transform` gives for both parts; from its record where that will do."""
+    method, settings = fitting.method, fitting.settings | fitted.get("chosen", {})
+    if method.replay:
+        both = method.replay(fitted, settings, feature_set, *parts.take(fitted["features"], test))
+    elif method.kind == "selector":
+        both = parts.take(fitted["features"], test)
     else:
-        formulas = [parse_formula(text) for text in fitted["formulas"]]
-        width = None if feature_set == "combined" else len(formulas)
-        inputs = scaled(*parts.take(fitted["features"]), method.settings["values"])
-        train, test = (combined_features(formulas, values)[:, :width] for values in inputs)
-    return np.ascontiguousarray(train, dtype=float), np.ascontiguousarray(test, dtype=float)
+        estimator = _fitted(parts, None, fitting)[0]
+        both = transformed(estimator, parts.train), transformed(estimator, parts.tests[test])
+    if method.is_outside and not all(np.isfinite(values).all() for values in both):
+        raise ValueError("transform gave missing or infinite values.")
+    # With no feature at all, a constant lets each classifier fall back on the class sizes.
+    return [np.ascontiguousarray(x if x.size else np.zeros((len(x), 1)), float) for x in both]
+
+
+def _tuned(parts: Parts, fitting: Fitting, tuning: Tuning) -> Record:
+    """The candidate with the best inner balanced accuracy; the first on ties."""
+    split, samples = parts.split, parts.split.train
+    sizes = class_sizes(samples.y, samples.groups)
+    n_folds = min(tuning.folds, sizes[sizes > 0].min())
+    if n_folds < 2:
+        return {"chosen": tuning.candidates[0], "inner_score": None}
+    seed, scores = split.random_state(fitting.seed), []
+    for held_out in stratified_folds(samples.y, n_folds, samples.groups, seed):
+        train, tests = samples.divided(held_out)
+        inner = Parts(parts.matrices, split._replace(train=train, tests=tests))
+        trials = [
+            Fitting(fitting.method, fitting.settings | c, fitting.seed) for c in tuning.candidates
+        ]
+        scores.append([_inner_score(inner, trial, tuning.scoring) for trial in trials])
+    means = np.mean(scores, axis=0).round(9)
+    return {"chosen": tuning.candidates[means.argmax()], "inner_score": float(means.max())}
+
+
+def _inner_score(parts: Parts, fitting: Fitting, scoring: Scoring | None) -> float:
+    if scoring is None:
+        return predict(parts, None, fitting=fitting, test=0)["balanced_accuracy"]
+    fitted = fit(parts, None, fitting=fitting)
+    return score(parts, fitted, fitting=fitting, scoring=scoring, test=0)["balanced_accuracy"]

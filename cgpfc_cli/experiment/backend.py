@@ -15,13 +15,17 @@ from cgpfc_cli.experiment.lifeline import follow_parent
 class Workers(NamedTuple):
     jobs: int = 1
     scheduler: str | None = None
+    references: tuple[str, ...] = ()  # the outside code that they will need
 
 
 @contextmanager
 def backend(workers: Workers, matrices: list[np.ndarray]) -> Iterator[None]:
     """Local workers map each matrix from one shared file. Dask's are sent each matrix once."""
     if workers.scheduler:
-        with connected(workers.scheduler, matrices) as cluster, parallel_config(cluster):
+        with (
+            connected(workers.scheduler, matrices, workers.references) as cluster,
+            parallel_config(cluster),
+        ):
             yield
     else:
         with parallel_config(

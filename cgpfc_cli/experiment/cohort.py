@@ -2,63 +2,88 @@
 
 import hashlib
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from cgpfc_cli.data.batches import batch_codes
 from cgpfc_cli.data.dataset import Dataset
+from cgpfc_cli.data.loading import load_dataset
+from cgpfc_cli.data.ordering import in_value_order
 from cgpfc_cli.errors import InputError
-from cgpfc_cli.experiment.config import DatasetEntry
+from cgpfc_cli.experiment.entries import Source
 from cgpfc_cli.folds import class_sizes
-from cgpfc_cli.preprocessing.library_size import log_cpm
+from cgpfc_cli.preprocessing.steps import Step, apply_steps
 
 logger = logging.getLogger(__name__)
 
 
+def read(entry: Source) -> Dataset:
+    data = load_dataset(entry.source, **entry.read_options)
+    for note in data.notes:
+        logger.info("%s: %s", entry.name, note)
+    if entry.genes_of:
+        shared = data.X.columns.isin(read(entry.genes_of).X.columns)
+        if not shared.any():
+            raise InputError(f"{entry.source} and {entry.genes_of.source} have no gene in common.")
+        described = None if data.descriptions is None else data.descriptions[shared]
+        data = replace(data, X=data.X.loc[:, shared], descriptions=described)
+    return in_value_order(data) if entry.sort_samples else data
+
+
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    X: np.ndarray
+    X: np.ndarray  # after `steps`
     y: np.ndarray  # positions in `classes`
     groups: np.ndarray | None  # codes
     classes: list[str]
     features: list[str]
-    is_log_cpm: bool
-    checksum: str  # of X, y and groups
+    steps: tuple[Step, ...] = ()  # each treats a sample alone, so they may come before the split
+    batches: np.ndarray | None = None  # codes
+    validation: tuple["Cohort", ...] = ()  # with the same features and classes
 
     @classmethod
-    def of(cls, data: Dataset, entry: DatasetEntry) -> Self:
+    def of(cls, data: Dataset, entry: Source) -> Self:
         if data.y is None:
             raise InputError(f"{entry.source}: {data.label_advice}")
-        X = np.ascontiguousarray(data.X.to_numpy())
-        is_log_cpm = entry.normalise == "log-cpm" or (entry.normalise == "auto" and data.is_counts)
-        if is_log_cpm:
+        X, names = data.X.to_numpy(), []
+        if data.missing_is_low or data.missing_is_high:
+            names.append("fill-low" if data.missing_is_low else "fill-high")
+        if entry.normalise == "log-cpm" or (entry.normalise == "auto" and data.is_counts):
             if np.any(X < 0):
                 raise InputError(f"{entry.source} has negative values, so log-CPM does not apply.")
-            # Each sample alone decides its own values, so this may come before the split.
-            X = np.ascontiguousarray(log_cpm(X))
+            names.append("log-cpm")
             logger.info("%s: counts are taken as log-CPM (see `normalise`).", entry.name)
+        steps = tuple(Step.fit(name, X) for name in names)
+        X = np.ascontiguousarray(apply_steps(steps, np.ascontiguousarray(X)))
         classes, y = np.unique(data.y.to_numpy(str), return_inverse=True)
         groups = None if data.groups is None else data.groups.factorize()[0]
-        _check_classes(entry.source, classes.tolist(), y, groups)
-        digest = hashlib.sha256(
-            repr((X.shape, y.tolist(), groups is None or groups.tolist())).encode()
-        )
-        digest.update(X.data)
-        features = data.X.columns.tolist()
-        return cls(X, y, groups, classes.tolist(), features, is_log_cpm, digest.hexdigest())
+        batches = batch_codes(data, entry.batch_fields) if entry.batch_fields else None
+        return cls(X, y, groups, classes.tolist(), data.X.columns.tolist(), steps, batches)
 
+    @property
+    def is_log_cpm(self) -> bool:
+        return any(step.name == "log-cpm" for step in self.steps)
 
-def _check_classes(
-    source: str, classes: list[str], y: np.ndarray, groups: np.ndarray | None
-) -> None:
-    if len(classes) < 2:
-        raise InputError(f"{source} has only one class, {classes[0]!r}. Is --label right?")
-    lone = [name for name, size in zip(classes, class_sizes(y, groups), strict=True) if size < 2]
-    if lone:
-        raise InputError(
-            f"{source}: only one {'sample' if groups is None else 'group'} has the class "
-            f"{', '.join(map(repr, lone[:5]))}{' and others' if lone[5:] else ''}, so it cannot be "
-            "both learnt and tested. Merge or remove such classes, or choose another --label"
-            f"{'' if groups is None else ' or --groups'}."
-        )
+    @cached_property
+    def checksum(self) -> str:
+        """Of the values, labels and groups."""
+        groups = self.groups is None or self.groups.tolist()
+        digest = hashlib.sha256(repr((self.X.shape, self.y.tolist(), groups)).encode())
+        digest.update(self.X.data)
+        return digest.hexdigest()
+
+    def require_learnable(self, source: str) -> None:
+        classes, groups = self.classes, self.groups
+        if len(classes) < 2:
+            raise InputError(f"{source} has only one class, {classes[0]!r}. Is --label right?")
+        sizes = zip(classes, class_sizes(self.y, groups), strict=True)
+        if lone := [name for name, size in sizes if size < 2]:
+            raise InputError(
+                f"{source}: only one {'sample' if groups is None else 'group'} has the class "
+                f"{', '.join(map(repr, lone[:5]))}{' and others' if lone[5:] else ''}, so it "
+                "cannot be both learnt and tested. Merge or remove such classes, or choose another "
+                f"--label{'' if groups is None else ' or --groups'}."
+            )

@@ -24,12 +24,14 @@ def built_in_configs() -> dict[str, Path]:
 
 def load_config(source: str | Path) -> Config:
     """Read and validate a YAML file, or the built-in config of this name."""
-    built_in = built_in_configs()
-    path = built_in.get(str(source), Path(source))
+    path = built_in_configs().get(str(source), Path(source))
+    return validate_config({"name": path.stem, **read_yaml(path)}, str(path), path.parent)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
     if not path.is_file():
-        raise InputError(
-            f"{source} is neither a file nor a built-in config. {suggestion(source, built_in)}"
-        )
+        near = suggestion(path, built_in_configs())
+        raise InputError(f"{path} is neither a file nor a built-in config. {near}")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than a config may be ({MAX_BYTES:,} bytes).")
     try:
@@ -46,13 +48,18 @@ def load_config(source: str | Path) -> Config:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(content, dict):
         raise InputError(f"{path} is not a config: it needs the keys `datasets` and `methods`.")
-    return validate_config({"name": path.stem, **content}, str(path), path.parent)
+    return content
 
 
-def validate_config(content: dict[str, Any], origin: str, folder: Path) -> Config:
-    """Paths in `content` are relative to `folder`. Messages start with `origin`."""
+def validate_config(
+    content: dict[str, Any], origin: str, folder: Path, is_stored: bool = False
+) -> Config:
+    """Paths in `content` are relative to `folder`. Messages start with `origin`.
+
+    The files that a stored config names may have gone.
+    """
     try:
-        return Config.model_validate(content, context={"folder": folder})
+        return Config.model_validate(content, context={"folder": folder, "is_stored": is_stored})
     except ValidationError as error:
         problems = error.errors()
         # A list whose only entry is wrong is also reported as too short.
@@ -60,13 +67,15 @@ def validate_config(content: dict[str, Any], origin: str, folder: Path) -> Confi
         raise InputError("\n".join(_described(origin, cause) for cause in causes[:10])) from None
 
 
-def config_text(config: Config) -> str:
-    """YAML that reads back as `config`, with every setting spelled out."""
+def config_content(config: Config) -> dict[str, Any]:
+    """What reads back as `config`, with every setting spelled out."""
     content = config.model_dump(mode="json", exclude_none=True)
-    content["datasets"] = [
-        d.model_dump(mode="json", exclude_defaults=True) for d in config.datasets
-    ]
-    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+    datasets = [d.model_dump(mode="json", exclude_defaults=True) for d in config.datasets]
+    return content | {"datasets": datasets}
+
+
+def config_text(config: Config) -> str:
+    return yaml.safe_dump(config_content(config), sort_keys=False, allow_unicode=True)
 
 
 def _described(origin: str, problem: Any) -> str:

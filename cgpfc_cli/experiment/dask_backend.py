@@ -5,45 +5,50 @@ cluster, and does not report a task that keeps killing its workers.
 """
 
 import logging
+import threading
+import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from joblib import ParallelBackendBase
 
 from cgpfc_cli.errors import InputError, RunError
-from cgpfc_cli.experiment.plan import ACTIONS_VERSION, digest
-from cgpfc_cli.methods.catalogue import METHODS
+from cgpfc_cli.locations import PACKAGE
+from cgpfc_cli.methods import outside
+from cgpfc_cli.sources import digest, versions
 
 CONNECT_SECONDS = 10
+DESERTED_SECONDS = 60  # how long a cluster may be without workers
 SLOTS = 500  # joblib keeps twice as many tasks with the scheduler
 
 logger = logging.getLogger(__name__)
 
 
 class Cluster(ParallelBackendBase):
-    """Runs single calls whose one positional argument is one of `matrices`."""
+    """Runs single calls whose positional arguments are among `matrices`."""
 
     supports_retrieve_callback = True
 
-    def __init__(self, client: Any, matrices: list[np.ndarray]) -> None:
+    def __init__(self, client: Any, matrices: list[np.ndarray], code: dict[str, str]) -> None:
         super().__init__()
-        self.client = client
-        distinct = {id(X): X for X in matrices}
-        self.sent = {
-            at: client.scatter(X, broadcast=True, hash=False) for at, X in distinct.items()
-        }
+        self.client, self.code = client, code
+        # Scattered data dies with its last worker. The scheduler can repeat a task that holds it.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self.sent = {id(X): client.submit(np.asarray, X, pure=False) for X in matrices}
 
     def effective_n_jobs(self, n_jobs: int | None) -> int:
         return SLOTS
 
     def submit(self, func: Any, callback: Callable[[Any], None]) -> Any:
-        [(function, (X,), keywords)] = func.items
-        future = self.client.submit(partial(function, **keywords), self.sent[id(X)], pure=False)
+        [(function, matrices, keywords)] = func.items
+        call = partial(_with_same_code, self.code, partial(function, **keywords))
+        future = self.client.submit(call, *(self.sent[id(X)] for X in matrices), pure=False)
         future.add_done_callback(callback)
         return future
 
@@ -56,13 +61,15 @@ class Cluster(ParallelBackendBase):
             raise BrokenProcessPool from error
         except (CancelledError, OSError) as error:
             raise RunError(
-                "The Dask cluster lost its scheduler, or every worker that had the data. "
+                "The Dask cluster lost its scheduler, or all its workers. "
                 "Finished work is kept: run the command again to go on."
             ) from error
 
 
 @contextmanager
-def connected(address: str, matrices: list[np.ndarray]) -> Iterator[Cluster]:
+def connected(
+    address: str, matrices: list[np.ndarray], references: tuple[str, ...]
+) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
@@ -75,14 +82,38 @@ def connected(address: str, matrices: list[np.ndarray]) -> Iterator[Cluster]:
         if not client.nthreads():
             logger.info("Waiting for a Dask worker.")
             client.wait_for_workers(1)
-        # A worker with other methods would store its results under this version's keys.
-        for worker, versions in client.run(_versions, on_error="return").items():
-            if versions != _versions():
-                raise RunError(
-                    f"The worker {worker} lacks this version of cgpfc. Install it there."
-                )
-        yield Cluster(client, matrices)
+        code = {"": _own_code()} | {one: outside.fingerprint(one) for one in references}
+        for worker, fault in client.run(_with_same_code, code, int, on_error="return").items():
+            if fault:
+                reason = fault if isinstance(fault, RunError) else "It lacks this version of cgpfc."
+                raise RunError(f"The worker {worker} cannot take part. {reason}")
+        threading.Thread(target=_close_if_deserted, args=(client,), daemon=True).start()
+        yield Cluster(client, matrices, code)
 
 
-def _versions() -> str:
-    return digest(ACTIONS_VERSION, METHODS)
+def _close_if_deserted(client: Any) -> None:
+    """Tasks would otherwise wait for ever."""
+    last_seen = time.monotonic()
+    with suppress(Exception):  # the client has closed
+        while time.monotonic() - last_seen < DESERTED_SECONDS:
+            last_seen = time.monotonic() if client.nthreads() else last_seen
+            time.sleep(1)
+        client.close()
+
+
+def _with_same_code(code: dict[str, str], function: Callable[..., Any], *arguments: Any) -> Any:
+    """Every task checks, since a worker may join late and would store under this code's keys."""
+    for reference, wanted in code.items():
+        if not reference and _own_code() != wanted:
+            listed = ", ".join(f"{name} {version}" for name, version in versions().items())
+            raise RunError(f"A Dask worker has another cgpfc or other libraries: {listed}.")
+        with suppress(InputError):
+            if not reference or outside.fingerprint(reference) == wanted:
+                continue
+        raise RunError(f"{reference} is missing on a Dask worker, or differs. Copy or install it.")
+    return function(*arguments)
+
+
+@cache
+def _own_code() -> str:
+    return digest(versions(), [path.read_text("utf-8") for path in sorted(PACKAGE.rglob("*.py"))])

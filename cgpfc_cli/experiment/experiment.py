@@ -4,85 +4,74 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-import pandas as pd
-
 from cgpfc_cli.data.dataset import Dataset
-from cgpfc_cli.data.loading import load_dataset
-from cgpfc_cli.data.registry import benchmarks
-from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.backend import Workers
-from cgpfc_cli.experiment.cohort import Cohort
-from cgpfc_cli.experiment.config import Config, DatasetEntry
+from cgpfc_cli.experiment.cohort import Cohort, read
+from cgpfc_cli.experiment.config import Config
+from cgpfc_cli.experiment.entries import Source
+from cgpfc_cli.experiment.other_cohorts import with_validation
 from cgpfc_cli.experiment.plan import Task, plan, steps_for
-from cgpfc_cli.experiment.results import Results, read_run, tables_folder, write_results
+from cgpfc_cli.experiment.provenance import describe_run, read_run
+from cgpfc_cli.experiment.results import Results
 from cgpfc_cli.experiment.runner import run, unfinished
 from cgpfc_cli.experiment.store import Store
 from cgpfc_cli.experiment.tabulation import tables
+from cgpfc_cli.experiment.verification import verify
 
 logger = logging.getLogger(__name__)
 
 
-def read(entry: DatasetEntry) -> Dataset:
-    data = load_dataset(entry.source, **entry.read_options)
-    for note in data.notes:
-        logger.info("%s: %s", entry.name, note)
-    return data
+def load_cohorts(config: Config, reader: Callable[[Source], Dataset] = read) -> dict[str, Cohort]:
+    """By data set. A file is read once, however many entries name it."""
+    loaded: dict[str, Cohort] = {}
 
+    def cohort_of(entry: Source) -> Cohort:
+        key = entry.model_dump_json(include=Source.model_fields.keys() - {"name"})
+        if key not in loaded:
+            loaded[key] = Cohort.of(reader(entry), entry)
+        return loaded[key]
 
-def require_same_files(results: Results) -> None:
-    """Refuse results of a user's file that has changed since. Benchmarks cannot change."""
-    for entry in results.config.datasets:
-        if entry.source not in benchmarks():
-            checksum = Cohort.of(read(entry), entry).checksum
-            if checksum != results.datasets[entry.name]["checksum"]:
-                raise RunError(
-                    f"{entry.source} has changed since {results.folder} was computed. "
-                    "`cgpfc run --check` computes it again."
-                )
+    cohorts, trained = {}, {}
+    for entry in config.datasets:
+        cohorts[entry.name] = cohort = cohort_of(entry)
+        cohort.require_learnable(entry.source)
+        if name := entry.trained_on:
+            if name not in trained:
+                others = {other.name: cohort_of(other) for other in entry.validation}
+                trained[name] = with_validation(name, cohort, others)
+            cohorts[entry.name] = trained[name]
+    return cohorts
 
 
 class Experiment:
-    """Loads and checks every data set, and plans the tasks. Hold `locked(out)` to compute."""
+    """Loads and checks every data set and estimator, and plans the tasks."""
 
     def __init__(
-        self,
-        whole: Config,
-        asked: Config,
-        out: Path,
-        reader: Callable[[DatasetEntry], Dataset] = read,
+        self, whole: Config, asked: Config, out: Path, reader: Callable[[Source], Dataset] = read
     ) -> None:
         read_run(out)  # refuses a later format before any work
+        verify(asked)
         self.whole, self.asked, self.out, self.store = whole, asked, out, Store(out)
-        self.cohorts: dict[str, Cohort] = {}
-        loaded: dict[str, Cohort] = {}
-        for entry in asked.datasets:
-            key = repr((entry.source, entry.read_options, entry.normalise))
-            if key not in loaded:
-                loaded[key] = Cohort.of(reader(entry), entry)
-            self.cohorts[entry.name] = loaded[key]
+        self.cohorts = load_cohorts(asked, reader)
         self.tasks = plan(asked, self.cohorts)
 
-    def progress(self, stage: str) -> tuple[int, int]:
-        """How many of the stage's tasks are done, and how many are left."""
-        staged = self._staged(stage)
-        n_left = len(unfinished(staged, self.store))
-        return len(staged) - n_left, n_left
+    def staged(self, stage: str, shard: tuple[int, int] = (1, 1)) -> list[Task]:
+        """The tasks of the I-th of N shards, with only the stage's steps."""
+        staged = [t._replace(steps=steps) for t in self.tasks if (steps := steps_for(stage, t))]
+        return staged[shard[0] - 1 :: shard[1]]
 
-    def compute(self, stage: str, workers: Workers) -> dict[str, pd.DataFrame]:
-        """Do what the stage lacks, then write and return its tables."""
-        staged = self._staged(stage)
-        if left := unfinished(staged, self.store):
-            logger.info("%s: %d of %d tasks to do.", self.asked.name, len(left), len(staged))
-            run(left, self.cohorts, self.store, workers)
-        found = tables(staged, self.cohorts, self.store)
-        if not staged:
-            logger.info("%s has no method with anything to %s.", self.asked.name, stage)
-            return found
-        folder = tables_folder(self.out, self.whole, self.asked)
-        if folder != self.out:
-            logger.info("%s holds a larger run, so these tables go to %s.", self.out, folder)
-        write_results(folder, stage, self.whole, self.asked, self.cohorts, found)
-        return found
+    def work(self, tasks: list[Task], workers: Workers) -> int:
+        """Do those of these tasks that the store lacks, and count them."""
+        if left := unfinished(tasks, self.store):
+            logger.info("%s: %d of %d tasks to do.", self.asked.name, len(left), len(tasks))
+            cohorts = [c for cohort in self.cohorts.values() for c in (cohort, *cohort.validation)]
+            matrices = {cohort.checksum: cohort.X for cohort in cohorts}
+            run(left, matrices, self.store, workers._replace(references=self.asked.references))
+        return len(left)
 
-    def _staged(self, stage: str) -> list[Task]:
-        return [t._replace(steps=steps) for t in self.tasks if (steps := steps_for(stage, t))]
+    def compute(self, stage: str, workers: Workers) -> Results:
+        """Do what the stage lacks. This writes only to the store."""
+        staged = self.staged(stage)
+        self.work(staged, workers)
+        described = describe_run(stage, self.whole, self.asked, self.cohorts)
+        return Results.of(self.asked, self.out, described, tables(staged, self.cohorts, self.store))

@@ -1,44 +1,77 @@
-"""The training and held-out parts of one split, as methods receive them."""
+"""One split: which samples train and test, and their values as methods receive them."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cgpfc_cli.experiment.splits import Split
-from cgpfc_cli.preprocessing.imputation import impute
-from cgpfc_cli.preprocessing.scaling import Scaling
+from cgpfc_cli.preprocessing.steps import Step, apply_steps
 from cgpfc_cli.relevance.anova import top_by_f
+
+Matrices = Mapping[str, np.ndarray]  # by their cohorts' checksums
+
+
+class Samples(NamedTuple):
+    matrix: str
+    rows: np.ndarray
+    y: np.ndarray
+    groups: np.ndarray | None
+
+    def where(self, mask: np.ndarray) -> Self:
+        groups = None if self.groups is None else self.groups[mask]
+        return self._replace(rows=self.rows[mask], y=self.y[mask], groups=groups)
+
+    def divided(self, held_out: np.ndarray) -> tuple[Self, tuple[Self]]:
+        return self.where(~held_out), (self.where(held_out),)
+
+
+class Split(NamedTuple):
+    """All that decides what a method sees, apart from the matrices."""
+
+    seed: int  # of the split itself, which a fixed split does not take from the run
+    fold: int
+    train: Samples
+    tests: tuple[Samples, ...]  # one, or one for each validation cohort
+    n_classes: int
+    keep_top: int | None
+    standardise: bool
+
+    @property
+    def held_out(self) -> np.ndarray:
+        """The rows of the first test."""
+        return self.tests[0].rows
+
+    def random_state(self, seed: int) -> int:
+        """The same for every method, so that a method's name and company change nothing."""
+        return int(np.random.SeedSequence([seed, self.fold]).generate_state(1)[0])
 
 
 class Parts:
     """Imputation, `keep_top` and `standardise` are all fitted here, on the training part."""
 
-    def __init__(self, X: np.ndarray, split: Split) -> None:
-        X, training = np.asarray(X), ~split.held_out
-        self.split = split
-        self.y_train, self.y_test = split.y[training], split.y[split.held_out]
-        self.groups = None if split.groups is None else split.groups[training]
-        self.n_classes = int(split.y.max()) + 1
-        train = X[training]
-        self.train, self.test = impute(train, train), impute(X[split.held_out], train)
-        self.features = np.arange(X.shape[1])  # the data set's column behind each column here
+    def __init__(self, matrices: Matrices, split: Split) -> None:
+        self.matrices, self.split = matrices, split
+        self.train, *tests = (
+            np.asarray(matrices[samples.matrix])[samples.rows]
+            for samples in (split.train, *split.tests)
+        )
+        self.steps: list[Step] = []
+        self.features = np.arange(self.train.shape[1])  # the data set's column behind each here
+        if any(np.isnan(values).any() for values in (self.train, *tests)):
+            self._add(Step.fit("fill-medians", self.train))
         if split.keep_top:
-            self.features = np.sort(top_by_f(self.train, self.y_train, split.keep_top))
-            self.train, self.test = (x.take(self.features, axis=1) for x in (self.train, self.test))
+            self.features = np.sort(top_by_f(self.train, split.train.y, split.keep_top))
+            self._add(Step("columns", {"columns": self.features}))
         if split.standardise:
-            self.train, self.test = scaled(self.train, self.test, "standardised")
-        self.feature_sets: dict[Any, tuple[np.ndarray, np.ndarray]] = {}  # shared by classifiers
+            self._add(Step.fit("standardise", self.train))
+        self.tests = [apply_steps(self.steps, values) for values in tests]
+        self.latest: dict[str, tuple[Any, Any]] = {}  # what the next step may well need again
 
-    def take(self, features: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    def take(self, features: list[int], test: int) -> tuple[np.ndarray, np.ndarray]:
         """Both parts, for these columns of the data set."""
         columns = np.searchsorted(self.features, features)
-        return self.train.take(columns, axis=1), self.test.take(columns, axis=1)
+        return self.train.take(columns, axis=1), self.tests[test].take(columns, axis=1)
 
-    def random_state(self, seed: int) -> int:
-        """The same for every method, so that a method's name and company change nothing."""
-        return int(np.random.SeedSequence([seed, self.split.fold]).generate_state(1)[0])
-
-
-def scaled(train: np.ndarray, test: np.ndarray, kind: Any) -> tuple[np.ndarray, np.ndarray]:
-    scaling = Scaling.fit(train, kind)
-    return scaling.transform(train).astype(float), scaling.transform(test).astype(float)
+    def _add(self, step: Step) -> None:
+        self.steps.append(step)
+        self.train = apply_steps([step], self.train)

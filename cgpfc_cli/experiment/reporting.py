@@ -3,54 +3,46 @@
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
+from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
-from cgpfc_cli.experiment.section import Name, Section
+from cgpfc_cli.experiment.measures import MEASURES
+from cgpfc_cli.experiment.section import Name, Section, require_known
+from cgpfc_cli.experiment.settings import folder_of
 
 Tolerance = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+# The most that a cell may differ from the expected one, summed over the seeds that ran. These
+# allow no change in a search. Counts are of features, nodes and clusters.
+TOLERANCES = {name: measure.tolerance for name, measure in MEASURES.items()} | {
+    "fitness": 0.002,
+    "counts": 0.25,
+    "silhouette": 0.005,
+    "stability": 0.005,
+}
 
 
 class ReportSettings(Section):
     layout: Name = "plain"
     reference: Name | None = None  # the method that marks compare with; the last by default
-
-
-class Tolerances(Section):
-    """The most that a cell may differ from the expected one, summed over the seeds that ran.
-
-    Scores run from 0 to 1. The defaults allow one changed prediction in a cross-validation of
-    some 40 samples, and no change in a search.
-    """
-
-    accuracy: Tolerance = 0.03
-    balanced_accuracy: Tolerance = 0.06
-    roc_auc: Tolerance = 0.06
-    fitness: Tolerance = 0.002
-    counts: Tolerance = 0.25  # of features, nodes and clusters
-    silhouette: Tolerance = 0.005
-    stability: Tolerance = 0.005
-
-
-class PublishedTolerances(Section):
-    """The most that our means may differ from Tran et al.'s Tables 3 and 4."""
-
-    accuracy: Tolerance = 0.08
-    mean_accuracy: Tolerance = 0.025  # on average over Table 3
-    clusters: Tolerance = 0.1  # as a share of the published count
-    silhouette: Tolerance = 0.1
-    fewest_seeds: Annotated[int, Field(ge=1)] = 10  # fewer are too noisy to compare
+    pdf: bool = False  # figures as PDF too, for pdflatex
 
 
 class CheckSettings(Section):
     expected: Annotated[str, Field(min_length=1)] | None = None  # a CSV file, from the config
-    tolerances: Tolerances = Tolerances()
-    published: PublishedTolerances | None = None
+    tolerances: dict[str, Tolerance] = TOLERANCES
+    published: dict[str, Tolerance] | None = None  # the study knows the keys
     _folder: Path = PrivateAttr(Path())  # private, so that no saved config holds it
+
+    @field_validator("tolerances")
+    @classmethod
+    def _with_defaults(cls, given: dict[str, float]) -> dict[str, float]:
+        require_known(given, TOLERANCES, "key")
+        return TOLERANCES | given
 
     @model_validator(mode="after")
     def _located(self, info: ValidationInfo) -> Self:
-        if info.context and "folder" in info.context:
-            self._folder = info.context["folder"].absolute()
+        if info.context:
+            self._folder = folder_of(info).absolute()
         return self
 
     @property

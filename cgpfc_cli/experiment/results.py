@@ -1,137 +1,104 @@
-"""The files that say what a run found and how: its CSV tables, `config.yaml` and `run.json`."""
+"""A finished experiment, as its files say it."""
 
 import json
-import platform
-from dataclasses import dataclass
-from importlib.metadata import version
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from io import StringIO
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
-from cgpfc_cli.data.registry import benchmarks
 from cgpfc_cli.errors import RunError
-from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import Config
-from cgpfc_cli.experiment.config_file import config_text
-from cgpfc_cli.experiment.plan import ACTIONS_VERSION, digest
-from cgpfc_cli.experiment.store import FORMAT
-from cgpfc_cli.experiment.tabulation import COLUMNS
-from cgpfc_cli.files import check_format, csv_text, read_csv, write_file
+from cgpfc_cli.experiment.config_file import config_content, config_text
+from cgpfc_cli.experiment.provenance import Run, origins, read_run, recipe, stored_config
+from cgpfc_cli.experiment.tabulation import ALWAYS_WRITTEN, COLUMNS
+from cgpfc_cli.files import csv_text, read_csv
 
-PACKAGES = ("cgpfc", "deap", "numba", "numpy", "pandas", "scikit-learn", "scipy")
-_TEXT = ["dataset", "method", "feature_set", "classifier", "formula", "features"]
-_WRITTEN_BY = {
-    "cluster": ["clusters"],
-    "construct": ["clusters", "fits", "models", "examples"],
-    "select": ["fits", "models", "examples", "stability"],
-    "evaluate": list(COLUMNS),
-}
+_TEXT = ["dataset", "method", "feature_set", "classifier", "formula", "features", "setting"]
+_NOT_IN_FORMAT_1 = ["loose_pairs", "n_evaluations", "shuffled_jaccard"]
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """A finished experiment. A table that does not apply to it is empty."""
+    """A table that does not apply is empty. Nothing here imports an outside estimator."""
 
     config: Config
     folder: Path
-    datasets: dict[str, dict[str, Any]]  # samples, features, classes, log_cpm and checksum
-    versions: dict[str, str]
+    files: Mapping[str, str]  # the tables, config.yaml and run.json, written or not
+    run: Run
     scores: pd.DataFrame
     clusters: pd.DataFrame
     stability: pd.DataFrame
+    stability_by_seed: pd.DataFrame
     fits: pd.DataFrame  # n_nodes is the size of the largest formula
     examples: pd.DataFrame  # the formulas and features of the first seed
+    convergence: pd.DataFrame
+    tuning: pd.DataFrame
+    validation: pd.DataFrame
+    times: pd.DataFrame
 
     @classmethod
-    def load(cls, folder: Path, config: Config) -> Self:
-        """Read the folder's tables, which must come from this config's evaluation."""
+    def of(cls, config: Config, folder: Path, run: Run, tables: dict[str, pd.DataFrame]) -> Self:
+        """Through the text of its files, so that a later report finds the very same numbers."""
+        written = [name for name in tables if name in ALWAYS_WRITTEN or len(tables[name])]
+        files = {f"{name}.csv": csv_text(tables[name]) for name in written}
+        files["config.yaml"] = config_text(config)
+        files["run.json"] = json.dumps(run, indent=1, ensure_ascii=False) + "\n"
+        return cls._parsed(config, folder, files, run)
+
+    @classmethod
+    def load(cls, folder: Path, config: Config | None = None) -> Self:
+        """Read the folder's tables, which must come from evaluating `config`, if it is given."""
         run = read_run(folder)
-        if run.get("recipe") != _recipe(config) or run.get("stage") != "evaluate":
+        stored = stored_config(folder, run) if run.get("stage") == "evaluate" else None
+        config = config or stored
+        if not (
+            config and stored and recipe(config_content(config)) == recipe(config_content(stored))
+        ):
             raise RunError(
                 f"Results are missing: {folder} holds no finished run of this config with these "
                 "options. `cgpfc run` computes them, and takes --check too."
             )
+        for method in config.methods:
+            if method.estimator:
+                method.declare(*run["methods"][method.name])
+        paths = [
+            folder / name for name in ("config.yaml", "run.json", *(f"{n}.csv" for n in COLUMNS))
+        ]
+        files = {p.name: p.read_bytes().decode(errors="replace") for p in paths if p.is_file()}
+        return cls._parsed(config, folder, files, run)
+
+    @classmethod
+    def _parsed(cls, config: Config, folder: Path, files: Mapping[str, str], run: Run) -> Self:
         tables = {}
-        for name in ("scores", "clusters", "stability", "fits", "examples"):
-            path = folder / f"{name}.csv"
+        for name in (field.name for field in fields(cls) if field.name in COLUMNS):
+            columns, text = COLUMNS[name], _TEXT + (["value"] if name == "tuning" else [])
             try:
-                tables[name] = read_csv(path, _TEXT)[COLUMNS[name]]
-            except (OSError, ValueError, KeyError) as error:
+                stand_in = "" if name in ALWAYS_WRITTEN else ",".join(columns)
+                table = read_csv(StringIO(files.get(f"{name}.csv", stand_in)), text)
+                later = {column: float("nan") for column in _NOT_IN_FORMAT_1 if column not in table}
+                tables[name] = table.assign(**later)[columns]
+            except (ValueError, KeyError) as error:
+                path = folder / f"{name}.csv"
                 raise RunError(f"{path} is missing or damaged; `cgpfc run` rewrites it.") from error
-        return cls(config, folder, run["datasets"], run["versions"], **tables)
+        return cls(config, folder, files, run, **tables)
 
+    @property
+    def datasets(self) -> dict[str, dict[str, Any]]:
+        """Samples, features, classes and checksum; and the same of any validation cohorts."""
+        return self.run["datasets"]
 
-def read_run(folder: Path) -> dict[str, Any]:
-    """Empty if the folder has no readable `run.json`."""
-    try:
-        run = dict(json.loads((folder / "run.json").read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-    check_format(folder / "run.json", run.get("format_version"), FORMAT)
-    return run
+    @property
+    def versions(self) -> dict[str, str]:
+        return self.run["versions"]
 
+    @property
+    def filtered(self) -> bool:
+        return bool(self.run["filtered"])
 
-def tables_folder(out: Path, whole: Config, asked: Config) -> Path:
-    """`out`, unless a filtered run would replace the tables of a full or a larger one there."""
-    run, covered = read_run(out), asked.coverage()
-    if not run or _includes(covered, whole.coverage()):
-        return out
-    there = {(dataset, method): seeds for dataset, method, seeds in run.get("coverage", [])}
-    is_larger = _includes(there, covered) and there != covered
-    return out / "partial" if is_larger or not run.get("filtered") else out
-
-
-def write_results(
-    folder: Path,
-    stage: str,
-    whole: Config,
-    asked: Config,
-    cohorts: dict[str, Cohort],
-    tables: dict[str, pd.DataFrame],
-) -> None:
-    run = {
-        "format_version": FORMAT,
-        "stage": stage,
-        "recipe": _recipe(asked),
-        "filtered": not _includes(asked.coverage(), whole.coverage()),
-        "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
-        "datasets": {name: _summary(cohort) for name, cohort in cohorts.items()},
-        "coverage": [[*pair, seeds] for pair, seeds in asked.coverage().items()],
-    }
-    before = read_run(folder)
-    if all(before.get(key) == run[key] for key in ("recipe", "datasets")):
-        if before["stage"] == "evaluate" != stage:
-            return  # the tables there already hold all this and more
-    elif before:
-        # Until the last write below, nothing vouches for a mix of old and new tables.
-        write_file(folder / "run.json", json.dumps(before | {"stage": None}))
-    for name in _WRITTEN_BY[stage]:
-        write_file(folder / f"{name}.csv", csv_text(tables[name]))
-    write_file(folder / "config.yaml", config_text(asked))
-    write_file(folder / "run.json", json.dumps(run, indent=1, ensure_ascii=False) + "\n")
-
-
-def _includes(larger: dict[tuple[str, str], int], smaller: dict[tuple[str, str], int]) -> bool:
-    return all(larger.get(pair, 0) >= seeds for pair, seeds in smaller.items())
-
-
-def _recipe(config: Config) -> str:
-    """Stands for every setting that a number depends on. A file counts by its checksum instead."""
-    settings = config.model_dump(exclude={"name", "description", "report", "check"})
-    for dataset in settings["datasets"]:
-        if dataset["source"] not in benchmarks():
-            del dataset["source"], dataset["labels"]
-    return digest(ACTIONS_VERSION, [m.definition.version for m in config.methods], settings)
-
-
-def _summary(cohort: Cohort) -> dict[str, Any]:
-    return {
-        "samples": len(cohort.y),
-        "features": len(cohort.features),
-        "classes": {
-            name: int((cohort.y == code).sum()) for code, name in enumerate(cohort.classes)
-        },
-        "log_cpm": cohort.is_log_cpm,
-        "checksum": cohort.checksum,
-    }
+    @property
+    def origins(self) -> set[str]:
+        """For `publish`."""
+        return origins(self.config, self.run)

@@ -1,23 +1,23 @@
-"""Finished records, in one JSON file for each split. Only the main process writes."""
+"""Finished records, in one JSON file for each split.
+
+A file is named after what it holds, so stores can be copied over each other, and several commands
+can add to one at once.
+"""
 
 import json
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+import uuid
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from cgpfc_cli.errors import InputError
-from cgpfc_cli.experiment.actions import Record
 from cgpfc_cli.files import check_format, write_file
+from cgpfc_cli.methods.adapter import Record
+from cgpfc_cli.sources import digest
 
-FORMAT = 1
-OUTPUTS = (
-    *("clusters.csv", "examples.csv", "fits.csv", "models.csv", "scores.csv", "stability.csv"),
-    *("config.yaml", "figures", "partial", "report.html", "report.md", "run.json", "tables"),
-    *("genes.csv", "model.json", "model.py", "model.tex", "predictions.csv"),
-)
+FORMAT = 2
 
 logger = logging.getLogger(__name__)
 
@@ -26,20 +26,46 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / "store"
         self._loaded: dict[str, dict[str, Record]] = {}
+        self._times_path = self.folder / "times" / f"{uuid.uuid4().hex}.jsonl"
 
     def records(self, split_key: str) -> dict[str, Record]:
         if split_key not in self._loaded:
-            self._loaded[split_key] = self._read(self.folder / f"{split_key}.json")
+            found = [self._read(path) for path in self._paths[split_key]]
+            self._loaded[split_key] = {key: one[key] for one in found for key in one}
         return self._loaded[split_key]
 
-    def add(self, split_key: str, records: dict[str, Record]) -> None:
+    def add(self, split_key: str, records: dict[str, Record], seconds: dict[str, float]) -> None:
         """Records of other settings stay."""
         if not records:
             return
         merged = self.records(split_key) | records
-        content = json.dumps({"format_version": FORMAT, "records": merged}, sort_keys=True)
-        write_file(self.folder / f"{split_key}.json", content)
-        self._loaded[split_key] = merged
+        path = self.folder / f"{split_key}.{digest(sorted(merged))[:8]}.json"
+        write_file(path, json.dumps({"format_version": FORMAT, "records": merged}, sort_keys=True))
+        for outdated in set(self._paths[split_key]) - {path}:
+            outdated.unlink(missing_ok=True)
+        self._loaded[split_key], self._paths[split_key] = merged, [path]
+        self.seconds[split_key] |= seconds
+        self._times_path.parent.mkdir(exist_ok=True)
+        with self._times_path.open("a") as times:
+            times.write(json.dumps([split_key, seconds]) + "\n")
+
+    @cached_property
+    def seconds(self) -> dict[str, dict[str, float]]:
+        """The CPU time of each fit, apart from the records because it varies between runs."""
+        found: dict[str, dict[str, float]] = defaultdict(dict)
+        for path in sorted(self.folder.glob("times/*.jsonl")):
+            for line in path.read_bytes().splitlines():
+                with suppress(ValueError):  # a kill can cut the last line short
+                    split_key, seconds = json.loads(line)
+                    found[split_key] |= seconds
+        return found
+
+    @cached_property
+    def _paths(self) -> dict[str, list[Path]]:
+        paths = defaultdict(list)
+        for path in sorted(self.folder.glob("*/*.json")):
+            paths[f"{path.parent.name}/{path.name.partition('.')[0]}"].append(path)
+        return paths
 
     @staticmethod
     def _read(path: Path) -> dict[str, Record]:
@@ -54,32 +80,3 @@ class Store:
         except (ValueError, KeyError, TypeError):
             logger.warning("%s is damaged; its work will be done again.", path)
             return {}
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """One run at a time writes to a folder. The system frees the lock of a killed process."""
-    marker, run = folder / "store" / "README", folder / "run.json"
-    # A clone has the tables without the store.
-    is_ours = marker.exists() or (run.is_file() and b'"recipe"' in run.read_bytes())
-    if not is_ours and (taken := [name for name in OUTPUTS if (folder / name).exists()]):
-        raise InputError(
-            f"{folder / taken[0]} is not from cgpfc, and would be replaced. Choose another --out."
-        )
-    try:
-        (folder / "store").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write to {folder}: {error.strerror}. Choose another --out."
-        ) from None
-    lock = FileLock(folder / "store" / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        logger.info("Another run is writing to %s; waiting for it.", folder)
-        lock.acquire()
-    try:
-        write_file(marker, "cgpfc keeps finished tasks here, to reuse them.\n")
-        yield
-    finally:
-        lock.release()

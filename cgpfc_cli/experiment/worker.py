@@ -1,39 +1,56 @@
 """What runs in a worker process."""
 
+from contextlib import nullcontext
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from cgpfc_cli.experiment.actions import Record
+from cgpfc_cli.experiment.actions import SECONDS
 from cgpfc_cli.experiment.parts import Parts
 from cgpfc_cli.experiment.plan import Task
+from cgpfc_cli.methods.adapter import Record
+from cgpfc_cli.methods.outside import explained, global_seed
 
 
 class Outcome(NamedTuple):
     number: int  # as given to `perform`, since outcomes arrive in any order
     records: dict[str, Record]
-    failures: list[str]
+    seconds: dict[str, float]
+    failures: list[tuple[str, str]]  # where, and what
 
 
-def perform(X: np.ndarray, task: Task, known: dict[str, Record], number: int = 0) -> Outcome:
-    """Do the task's steps that `known` lacks. One that fails stops only those that need it."""
-    records: dict[str, Record] = {}
-    failures: dict[str, str] = {}
-    parts = None
+def matrices_of(task: Task) -> list[str]:
+    return list(dict.fromkeys(samples.matrix for samples in (task.split.train, *task.split.tests)))
+
+
+def perform(*values: np.ndarray, task: Task, known: dict[str, Record], number: int = 0) -> Outcome:
+    """Do the task's steps that `known` lacks. One that fails stops only those that need it.
+
+    `values` are those of `matrices_of(task)`.
+    """
+    matrices = dict(zip(matrices_of(task), values, strict=True))
+    have, records, seconds, failures = dict(known), {}, {}, {}
+    parts, seed = None, task.split.random_state(task.seed)
     with _thread_pools().limit(limits=1):  # more threads would change the order of sums
         for step in task.steps:
-            have = known | records
             if step.key in have or step.key in failures or (step.needs and step.needs not in have):
                 continue
+            split = task.control if task.control and "shuffle" in step.labels else task.split
             try:
-                parts = parts or Parts(X, task.split)
-                records[step.key] = step.action(parts, have.get(step.needs or ""))
+                parts = parts if parts and parts.split is split else Parts(matrices, split)
+                with global_seed(seed) if step.is_outside else nullcontext():
+                    record = dict(step.action(parts, have.get(step.needs or "")))
             except Exception as error:
-                what = " ".join(step.labels.values())
-                failures[step.key] = f"{task}, {what}: {type(error).__name__}: {error}"
-    return Outcome(number, records, list(failures.values()))
+                names = [step.labels.get(key) for key in ("method", "feature_set", "classifier")]
+                what = " ".join(filter(None, [*names, "shuffled" * ("shuffle" in step.labels)]))
+                failures[step.key] = (f"{task}, {what}", explained(error))
+                continue
+            if SECONDS in record:
+                seconds[step.key] = round(record.pop(SECONDS), 4)
+            have[step.key] = records[step.key] = record
+    return Outcome(number, records, seconds, list(failures.values()))
 
 
 _thread_pools = cache(ThreadpoolController)

@@ -1,5 +1,6 @@
 """What every estimator does with its parameters and input before it fits."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,13 @@ class Training(NamedTuple):
     classes: np.ndarray
 
 
+def _require_distinct_names(X: Any) -> None:
+    """Models name their features, and scikit-learn 1.8 lets two share a name."""
+    counts = Counter(getattr(X, "columns", ()))
+    if repeated := [name for name, count in counts.items() if count > 1]:
+        raise ValueError(f"X has several columns named {repeated[0]!r}. Give each its own name.")
+
+
 class Supervised(BaseEstimator):
     """Base of estimators that learn from class labels and accept missing cells."""
 
@@ -34,6 +42,7 @@ class Supervised(BaseEstimator):
             raise ValueError(
                 f"{type(self).__name__}: {first['loc'][0]}={first['input']!r}. {first['msg']}."
             ) from None
+        _require_distinct_names(X)
         X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)

@@ -1,58 +1,54 @@
-"""The table of methods that a config can name."""
+"""The methods that a config can name."""
 
-from importlib import import_module
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-Kind = Literal["baseline", "constructor", "selector", "classifier"]
+from cgpfc_cli.methods.adapter import Method
+from cgpfc_cli.methods.shared import clusters, gene_sets, replay_formulas
 
 OWN = "own"  # the classifier of a method that predicts by itself
 
 
-class Method(NamedTuple):
-    """An estimator, and how an experiment uses it.
-
-    A "baseline" transforms every feature, a "constructor" evolves formulas and a "selector" picks
-    features; the config's classifiers score what they give. A "classifier" predicts by itself.
-    Raise `version` whenever the same settings would give other results: stored ones are then
-    computed again.
-    """
-
-    path: str
-    kind: Kind
-    feature_sets: tuple[str, ...]
-    presets: dict[str, Any] = {}  # noqa: RUF012  (never changed)
-    version: int = 1
-
-    @property
-    def estimator(self) -> type:
-        module, _, name = self.path.rpartition(".")
-        return getattr(import_module(f"cgpfc_cli.{module}"), name)
+def _selector(path: str, title: str, **more: Any) -> Method:
+    return Method(path, "selector", ("selected",), title, **more)
 
 
-_FULL, _SELECTED, _BOTH = ("full",), ("selected",), ("constructed", "combined")
-_LFSAIRS = "methods.subset_search.lfsairs.LFSAIRS"
+def _classifier(path: str, title: str, feature_set: str = "selected") -> Method:
+    return Method(path, "classifier", (feature_set,), title)
+
+
+def _constructor(name: str) -> Method:
+    path, feature_sets = f"constructors.{name}", ("constructed", "combined")
+    return Method(path, "constructor", feature_sets, name, shared=clusters, replay=replay_formulas)
+
+
+def _immune(title: str, version: int, n_partitions: int) -> Method:
+    presets = {"version": version, "n_partitions": n_partitions}
+    return _selector("subset_search.lfsairs.LFSAIRS", title, presets=presets, shared=gene_sets)
+
 
 METHODS = {
-    "full": Method("methods.constructors.AllFeatures", "baseline", _FULL),
-    "gpfc": Method("methods.constructors.GPFC", "constructor", _BOTH),
-    "cgpfc": Method("methods.constructors.CGPFC", "constructor", _BOTH),
-    "rfc": Method("methods.clustering.RedundancyClustering", "selector", _SELECTED),
-    "cfs": Method("methods.cfs.CFS", "selector", _SELECTED),
-    "lfsairs1": Method(_LFSAIRS, "selector", _SELECTED, {"version": 1, "n_partitions": 1}),
-    "lfsairs2": Method(_LFSAIRS, "selector", _SELECTED, {"version": 2, "n_partitions": 1}),
-    "lfspairs1": Method(_LFSAIRS, "selector", _SELECTED, {"version": 1, "n_partitions": 2}),
-    "lfspairs2": Method(_LFSAIRS, "selector", _SELECTED, {"version": 2, "n_partitions": 2}),
-    "sga": Method("methods.subset_search.genetic.GeneticSelector", "selector", _SELECTED),
-    "sfs": Method("methods.subset_search.sequential.ForwardSelector", "selector", _SELECTED),
-    "bes": Method("methods.subset_search.sequential.BackwardEliminator", "selector", _SELECTED),
-    "stable": Method("methods.stable.selector.StableSelector", "selector", _SELECTED),
-    "f-filter": Method("methods.f_filter.FFilter", "selector", _SELECTED),
-    "formula": Method(
-        "methods.formula_classifier.classifier.FormulaClassifier", "classifier", ("constructed",)
+    "full": Method("constructors.AllFeatures", "transformer", ("full",), "Full"),
+    "gpfc": _constructor("GPFC"),
+    "cgpfc": _constructor("CGPFC"),
+    "rfc": _selector("clustering.RedundancyClustering", "RFC"),
+    "cfs": _selector("cfs.CFS", "CFS"),
+    "lfsairs1": _immune("LFSAIRS1", version=1, n_partitions=1),
+    "lfsairs2": _immune("LFSAIRS2", version=2, n_partitions=1),
+    "lfspairs1": _immune("LFSPAIRS1", version=1, n_partitions=2),
+    "lfspairs2": _immune("LFSPAIRS2", version=2, n_partitions=2),
+    "sga": _selector("subset_search.genetic.GeneticSelector", "SGA", shared=gene_sets),
+    "sfs": _selector("subset_search.sequential.ForwardSelector", "SFS"),
+    "bes": _selector("subset_search.sequential.BackwardEliminator", "BES"),
+    "stable": _selector("stable.selector.StableSelector", "StableSelector"),
+    "f-filter": _selector("f_filter.FFilter", "F filter"),
+    "formula": _classifier(
+        "formula_classifier.classifier.FormulaClassifier", "FormulaClassifier", "constructed"
     ),
-    "l2": Method("methods.baselines.classifiers.RidgeLogistic", "classifier", _FULL),
-    "l1": Method("methods.baselines.classifiers.LassoLogistic", "classifier", _SELECTED),
-    "top-f-svm": Method("methods.baselines.classifiers.TopFSVM", "classifier", _SELECTED),
-    "forest": Method("methods.baselines.classifiers.Forest", "classifier", _FULL),
-    "best-gene": Method("methods.baselines.classifiers.BestGene", "classifier", _SELECTED),
+    "l2": _classifier("baselines.classifiers.RidgeLogistic", "L2 logistic", "full"),
+    "l1": _classifier("baselines.classifiers.LassoLogistic", "L1 logistic"),
+    "elastic-net": _classifier("baselines.classifiers.ElasticNetLogistic", "Elastic net"),
+    "top-pairs": _classifier("baselines.top_pairs.TopScoringPairs", "Top-scoring pairs"),
+    "top-f-svm": _classifier("baselines.classifiers.TopFSVM", "Top-F SVM"),
+    "forest": _classifier("baselines.classifiers.Forest", "Random forest", "full"),
+    "best-gene": _classifier("baselines.classifiers.BestGene", "Best gene"),
 }

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from cgpfc_cli.errors import RunError
-from cgpfc_cli.experiment.reporting import Tolerances
-from cgpfc_cli.experiment.results import Results, read_run
+from cgpfc_cli.experiment.results import Results
 from cgpfc_cli.report.completeness import failure
 from cgpfc_cli.report.document import counted
 from cgpfc_cli.report.expected import (
@@ -53,7 +52,7 @@ def accept_results(results: Results) -> str:
     """Save the run's cells as the expected ones. A filtered run leaves the others as they are."""
     numbers, path = Numbers(results), _expected_path(results)
     found = with_earlier_stability(measured(numbers), numbers)
-    is_part = path.exists() and read_run(results.folder)["filtered"]
+    is_part = path.exists() and results.filtered
     before = read_expected(path) if is_part else {}
     outdated = _same_part(before, numbers).keys() - found.keys()
     merged = {key: by_seed for key, by_seed in before.items() if key not in outdated}
@@ -78,7 +77,7 @@ def _same_part(values: Values, numbers: Numbers) -> Values:
     return {key: by_seed for key, by_seed in values.items() if key[:2] in covered}
 
 
-def _differences(found: Values, expected: Values, tolerances: Tolerances) -> Iterator[str]:
+def _differences(found: Values, expected: Values, tolerances: dict[str, float]) -> Iterator[str]:
     yield from (f"{key}: missing from the results" for key in expected if key not in found)
     for key, by_seed in found.items():
         wanted = expected.get(key, by_seed[:0])[: len(by_seed)]
@@ -88,8 +87,10 @@ def _differences(found: Values, expected: Values, tolerances: Tolerances) -> Ite
             yield f"{key}: {problem}"
 
 
-def _difference(key: Key, found: np.ndarray, wanted: np.ndarray, tolerances: Tolerances) -> str:
-    limit = getattr(tolerances, _TOLERANCE_OF.get(key.measure, key.measure))
+def _difference(
+    key: Key, found: np.ndarray, wanted: np.ndarray, tolerances: dict[str, float]
+) -> str:
+    limit = tolerances[_TOLERANCE_OF.get(key.measure, key.measure)]
     if key.measure in STABILITY:
         found, wanted = found[-1:], wanted[-1:]
         if np.isnan(found) and np.isnan(wanted):  # as for a single split

@@ -3,17 +3,14 @@
 A stability has no value for one seed, so its nth value is that of the first n seeds together.
 """
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from cgpfc_cli.errors import RunError
-from cgpfc_cli.experiment.stability import nogueira
 from cgpfc_cli.files import csv_text, read_csv, write_file
 from cgpfc_cli.report.completeness import RULES, threshold_of
 from cgpfc_cli.report.numbers import PERCENT, Numbers
@@ -21,7 +18,6 @@ from cgpfc_cli.report.statistics import Runs, pooled
 
 STABILITY = ("jaccard", "nogueira", "size")
 _DECIMALS = 4
-_NAME_IN_LIST = re.compile(r'"(?:\\.|[^"\\])*"|[^, ]+')
 
 
 class Key(NamedTuple):
@@ -76,37 +72,13 @@ def _cells(numbers: Numbers, dataset: str, method: str) -> Iterator[tuple[Key, R
 
 def with_earlier_stability(values: Values, numbers: Numbers) -> Values:
     """Fill in the stability of the first 1, 2, ... seeds, from every split's features."""
-    path = numbers.results.folder / "models.csv"
-    try:
-        models = read_csv(path, ["dataset", "method", "formula", "features"])
-        groups = dict(list(models.sort_values(["seed", "fold"]).groupby(["dataset", "method"])))
-        filled = {key: by_seed.copy() for key, by_seed in values.items()}
-        for row in numbers.results.stability.itertuples():
-            subsets = list(map(_NAME_IN_LIST.findall, groups[row.dataset, row.method].features))
-            n_features = numbers.results.datasets[row.dataset]["features"]
-            growing = _growing_stability(subsets, numbers.seeds(row.dataset), n_features)
-            for measure, by_seed in zip(STABILITY, growing.round(_DECIMALS), strict=True):
-                filled[Key(row.dataset, row.method, "", "", measure)][:-1] = by_seed[:-1]
-    except (OSError, ValueError, KeyError) as error:
-        raise RunError(f"{path} is missing or damaged; `cgpfc run` rewrites it.") from error
+    filled = {key: by_seed.copy() for key, by_seed in values.items()}
+    for row in numbers.results.stability_by_seed.round(_DECIMALS).itertuples():
+        for measure in STABILITY:
+            filled[Key(row.dataset, row.method, "", "", measure)][row.n_seeds - 1] = getattr(
+                row, measure
+            )
     return filled
-
-
-def _growing_stability(subsets: list[list[str]], n_seeds: int, n_features: int) -> np.ndarray:
-    """One row for each of STABILITY. Running sums spare a pass over all pairs for each seed."""
-    sizes = np.array([len(subset) for subset in subsets])
-    codes = pd.factorize(pd.Series([name for subset in subsets for name in subset]))[0]
-    bounds = np.append(0, sizes.cumsum())
-    shape = (len(subsets), n_features)
-    chosen = sparse.csr_array((np.ones(len(codes)), codes, bounds), shape=shape)
-    shared = (chosen @ chosen.T).toarray()
-    counts = np.arange(1, n_seeds + 1) * (len(subsets) // n_seeds)
-    with np.errstate(invalid="ignore"):
-        overlaps = np.tril(shared / (sizes[:, None] + sizes - shared), -1)
-        jaccards = overlaps.sum(axis=1).cumsum()[counts - 1] / (counts * (counts - 1) / 2)
-    coded = [part.tolist() for part in np.split(codes, bounds[1:-1])]
-    nogueiras = [nogueira(coded[:count], n_features) for count in counts]
-    return np.array([jaccards, nogueiras, bounds[counts] / counts])
 
 
 def read_expected(path: Path) -> Values:

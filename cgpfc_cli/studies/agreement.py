@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cgpfc_cli.experiment.reporting import PublishedTolerances
+from cgpfc_cli.experiment.section import Section
 from cgpfc_cli.report.completeness import threshold_of
 from cgpfc_cli.report.statistics import Runs
 from cgpfc_cli.studies.papers import published
@@ -49,6 +49,14 @@ def cluster_pairs(scope: Scope, measure: str) -> list[Pair]:
 
 def mean_distance(pairs: list[Pair]) -> float:
     return sum(abs(pair.difference) for pair in pairs) / len(pairs)
+
+
+class PublishedTolerances(Section):
+    accuracy: float = 0.08
+    mean_accuracy: float = 0.025
+    clusters: float = 0.1
+    silhouette: float = 0.1
+    fewest_seeds: int = 10
 
 
 def too_far(pairs: list[Pair], measure: str, tolerances: PublishedTolerances) -> list[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cgpfc_cli.experiment.reporting import PublishedTolerances
 from cgpfc_cli.report.document import Outcome, Verdict
 from cgpfc_cli.studies.agreement import (
+    PublishedTolerances,
     accuracy_pairs,
     mean_distance,
     too_far,
@@ -39,7 +39,7 @@ def in_every_case(cases: Sequence[bool]) -> Outcome:
 
 
 def tolerances_of(scope: Scope) -> PublishedTolerances:
-    return scope.numbers.config.check.published or PublishedTolerances()
+    return PublishedTolerances.model_validate(scope.numbers.config.check.published or {})
 
 
 def accuracy_reproduces(scope: Scope, paper: str, tables: str) -> Verdict:

@@ -138,12 +138,12 @@ class Scope:
 
 
 def _method_settings(method: MethodEntry) -> Settings:
-    ignored = _WITHOUT_EFFECT.get(method.method, ())
+    ignored = _WITHOUT_EFFECT.get(method.method or "", ())
     return {key: value for key, value in method.settings.items() if key not in ignored}
 
 
 def _dataset_settings(config: Config, dataset: DatasetEntry) -> Settings:
     protocol = config.protocol_of(dataset)
     unused = "folds" if protocol.kind == "holdout" else "test_size"
-    settings = dataset.model_dump(exclude={"name", "source", "protocol", "seeds", "panel"})
+    settings = dataset.model_dump(exclude={"name", "source", "protocol", "seeds", "suite"})
     return settings | {"protocol": protocol.kind} | protocol.model_dump(exclude={"kind", unused})

@@ -79,7 +79,7 @@ def test_a_resolved_config_reads_back_the_same(tmp_path, name):
 def test_filters_keep_only_pairs_that_the_config_has():
     ablation = load_config("tran-ablation")
     narrow = ablation.narrowed(2, ["colon", "ovarian"], ["threshold-0.5"])
-    assert narrow.coverage() == {("colon", "threshold-0.5"): 2}
+    assert narrow.coverage() == {("colon", "threshold-0.5"): range(2)}
     with pytest.raises(InputError, match="None of these methods"):
         ablation.narrowed(None, ["ovarian"], ["threshold-0.5"])
     with pytest.raises(InputError, match="Did you mean 'colon'"):

@@ -139,7 +139,7 @@ if "LokyProcess" in " ".join(sys.orig_argv):
     Parts.__init__ = lambda self, X, s: os._exit(1) if s.fold == 2 else build(self, X, s)
 """)
     config, out = write_config(tmp_path, seeds=1, methods=["full"]), tmp_path / "out"
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
     result = call("evaluate", config, "--out", out, "--jobs", 2, status=1, env=environment)
     assert "toy, seed 0, fold 2: its worker died" in result.stderr
     assert len(stored(out)) == 2

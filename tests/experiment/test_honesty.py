@@ -12,10 +12,10 @@ from sklearn.preprocessing import MinMaxScaler
 
 from cgpfc_cli import CGPFC, LFSAIRS
 from cgpfc_cli.experiment.cohort import Cohort
-from cgpfc_cli.experiment.config import DatasetEntry, Protocol
 from cgpfc_cli.experiment.config_file import load_config
+from cgpfc_cli.experiment.entries import DatasetEntry, Protocol
 from cgpfc_cli.experiment.experiment import Experiment
-from cgpfc_cli.experiment.metrics import metrics
+from cgpfc_cli.experiment.measures import measured
 from cgpfc_cli.experiment.parts import Parts
 from cgpfc_cli.experiment.splits import splits
 from cgpfc_cli.experiment.worker import perform
@@ -23,23 +23,32 @@ from cgpfc_cli.methods.catalogue import METHODS
 from tests.support import expression, invoke, write_config
 
 SCORES = {"accuracy", "balanced_accuracy", "roc_auc"}
+OTHERS = [
+    {"name": "tuned", "method": "f-filter", "tune": {"k": [1, 5, 20]}},
+    {"estimator": "sklearn.decomposition.PCA", "tune": {"n_components": [1, 5]}},
+    {"estimator": "sklearn.svm.SVC", "tune": {"C": [0.01, 1]}},
+]
 
 
 def first_task(folder, data=None, **keys):
-    config = load_config(write_config(folder, data, **keys))
+    config = load_config(write_config(folder, data, stability_shuffles=0, **keys))
     experiment = Experiment(config, config, folder / "out")
     return experiment.cohorts["toy"].X, experiment.tasks[0]
+
+
+def parts_of(X, split):
+    return Parts({split.train.matrix: X}, split)
 
 
 def test_changing_held_out_rows_changes_nothing_fitted(tmp_path):
     X, y = expression(effect=1)
     X = X.mask(np.random.default_rng(0).random(X.shape) < 0.05)
     dataset = {"source": "toy.csv", "label": "diagnosis", "keep_top": 40, "standardise": True}
-    X, task = first_task(tmp_path, (X, y), datasets=[dataset], methods=list(METHODS))
-    split, witness = task.split, np.flatnonzero(task.split.held_out)[0]
-    others = split.held_out & (np.arange(len(X)) != witness)
-    changed = np.where(others[:, None], 1000 - 50 * X[::-1], X)
-    relabelled = task._replace(split=split._replace(y=np.where(others, 1 - split.y, split.y)))
+    X, task = first_task(tmp_path, (X, y), datasets=[dataset], methods=[*METHODS, *OTHERS])
+    split, (tested,) = task.split, task.split.tests
+    changed = X.copy()
+    changed[tested.rows[1:]] = 1000 - 50 * X[::-1][tested.rows[1:]]
+    relabelled = task._replace(split=split._replace(tests=(tested._replace(y=1 - tested.y),)))
 
     def fitted(outcome):
         """Of a classifier, its answer for the one unchanged held-out row."""
@@ -51,11 +60,13 @@ def test_changing_held_out_rows_changes_nothing_fitted(tmp_path):
             if field not in SCORES
         }
 
-    before, after = perform(X, task, {}), perform(changed, relabelled, {})
+    before, after = perform(X, task=task, known={}), perform(changed, task=relabelled, known={})
     assert fitted(before) == fitted(after)
     assert before.records != after.records
-    np.testing.assert_array_equal(Parts(X, split).train, Parts(changed, split).train)
-    np.testing.assert_array_equal(Parts(X, split).test[0], Parts(changed, split).test[0])
+    np.testing.assert_array_equal(parts_of(X, split).train, parts_of(changed, split).train)
+    np.testing.assert_array_equal(
+        parts_of(X, split).tests[0][0], parts_of(changed, split).tests[0][0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,10 +79,12 @@ def test_changing_held_out_rows_changes_nothing_fitted(tmp_path):
 )
 def test_an_experiment_scores_what_a_pipeline_would(tmp_path, method, feature_set, estimator):
     X, task = first_task(tmp_path, expression(120, effect=0.8), methods=[method])
-    records, parts = perform(X, task, {}).records, Parts(X, task.split)
-    estimator.set_params(random_state=parts.random_state(0))
+    records, parts = perform(X, task=task, known={}).records, parts_of(X, task.split)
+    estimator.set_params(random_state=task.split.random_state(0))
     pipeline = make_pipeline(estimator, MinMaxScaler(), KNeighborsClassifier(1))
-    accuracy = pipeline.fit(parts.train, parts.y_train).score(parts.test, parts.y_test)
+    accuracy = pipeline.fit(parts.train, task.split.train.y).score(
+        parts.tests[0], task.split.tests[0].y
+    )
     (record,) = (records[key] for key in records if f"/{feature_set}/" in key)
     assert record["accuracy"] == accuracy
     assert record["n_features"] == pipeline[-1].n_features_in_
@@ -79,12 +92,12 @@ def test_an_experiment_scores_what_a_pipeline_would(tmp_path, method, feature_se
 
 def test_with_shuffled_labels_every_method_scores_near_chance(tmp_path):
     dataset = {"source": "toy.csv", "label": "diagnosis", "shuffle_labels": True}
-    keys = {"datasets": [dataset], "methods": list(METHODS), "seeds": 8}
+    keys = {"datasets": [dataset], "methods": [*METHODS, *OTHERS], "seeds": 8}
     config = write_config(tmp_path, expression(40, 300, effect=3), **keys)
     invoke("evaluate", config, "--out", tmp_path / "out", "--jobs", 1)
     scores = pd.read_csv(tmp_path / "out/scores.csv")
     means = scores.groupby(["method", "feature_set"]).balanced_accuracy.mean()
-    assert set(scores.method) == set(METHODS)
+    assert set(scores.method) > set(METHODS)
     assert means.between(0.38, 0.62).all(), means  # 320 predictions: four standard errors
 
 
@@ -98,16 +111,17 @@ def test_with_shuffled_labels_every_method_scores_near_chance(tmp_path):
 def test_a_group_is_never_divided(seed, kind, per_group, paired, shuffle):
     groups = np.arange(12 * per_group) // per_group
     y = (np.arange(len(groups)) if paired else groups) % 2
-    cohort = Cohort(np.empty((len(y), 0)), y, groups, ["a", "b"], [], False, "")
+    cohort = Cohort(np.empty((len(y), 0)), y, groups, ["a", "b"], [])
     entry = DatasetEntry(source="srbct", shuffle_labels=shuffle)
     found = list(splits(cohort, entry, Protocol(kind=kind), seed))
     for split in found:
-        assert 0 < split.held_out.sum() < len(y)
-        assert not set(groups[split.held_out]) & set(groups[~split.held_out])
+        train, (test,) = split.train, split.tests
+        assert 0 < len(test.rows) == len(y) - len(train.rows) < len(y)
+        assert not set(groups[test.rows]) & set(groups[train.rows])
         if not paired:
-            assert all(np.ptp(split.y[groups == group]) == 0 for group in groups)
+            assert all(np.ptp(train.y[train.groups == group]) == 0 for group in train.groups)
     if kind == "cross-validation":
-        assert (sum(split.held_out.astype(int) for split in found) == 1).all()
+        assert sorted(np.concatenate([split.held_out for split in found])) == list(range(len(y)))
 
 
 def test_groups_reach_the_inner_folds(tmp_path, monkeypatch):
@@ -119,8 +133,8 @@ def test_groups_reach_the_inner_folds(tmp_path, monkeypatch):
     X, task = first_task(tmp_path, (X, y), datasets=[dataset], methods=["cgpfc"])
     seen, logistic = [], fitness.logistic
     monkeypatch.setattr(fitness, "logistic", lambda *a: seen.extend(a[1]) or logistic(*a))
-    perform(X, task, {})
-    groups = Parts(X, task.split).groups
+    perform(X, task=task, known={})
+    groups = task.split.train.groups
     assert len(seen) == 3
     assert all(not set(groups[inner]) & set(groups[~inner]) for inner in seen)
 
@@ -129,6 +143,6 @@ def test_groups_reach_the_inner_folds(tmp_path, monkeypatch):
 def test_metrics_equal_scikit_learns(seed, n_classes):
     rng = np.random.default_rng(seed)
     y, scores = np.arange(13) % n_classes, rng.integers(4, size=(13, n_classes)).astype(float)
-    found = metrics(y, scores.argmax(axis=1), scores)
+    found = measured(y, scores.argmax(axis=1), scores)
     assert found["balanced_accuracy"] == pytest.approx(balanced_accuracy_score(y, scores.argmax(1)))
     assert found["roc_auc"] == pytest.approx(roc_auc_score(np.eye(n_classes)[y], scores))

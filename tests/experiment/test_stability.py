@@ -5,7 +5,14 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
 from cgpfc_cli.experiment import stability
-from cgpfc_cli.experiment.stability import jaccard, nogueira
+
+
+def jaccard(subsets):
+    return stability.stability(subsets, 100).jaccard[-1]
+
+
+def nogueira(subsets, n_features):
+    return stability.stability(subsets, n_features).nogueira[-1]
 
 
 def test_a_worked_example():
@@ -30,7 +37,7 @@ def test_only_nogueira_is_corrected_for_chance():
     assert jaccard(subsets) == pytest.approx(1 / 3, abs=0.02)
 
 
-@pytest.mark.parametrize("subsets", [[], [[0]], [[], []]])
+@pytest.mark.parametrize("subsets", [[[0]], [[], []]])
 def test_undefined_values_are_nan(subsets):
     assert np.isnan(jaccard(subsets))
     assert np.isnan(nogueira(subsets, 2))
@@ -45,4 +52,7 @@ def test_the_error_of_jaccard_is_the_jackknifes(monkeypatch):
     rng = np.random.default_rng(0)
     subsets = [rng.choice(12, rng.integers(1, 9), replace=False) for _ in range(8)]
     without = [jaccard(subsets[:i] + subsets[i + 1 :]) for i in range(8)]
-    assert stability.jaccard_error(subsets) == pytest.approx(np.sqrt(7) * np.std(without))
+    found = stability.stability(subsets, 12)
+    assert found.jaccard_se == pytest.approx(np.sqrt(7) * np.std(without))
+    assert found.jaccard[4] == pytest.approx(jaccard(subsets[:5]))
+    assert found.nogueira[4] == pytest.approx(nogueira(subsets[:5], 12))

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 import pytest
 
-from cgpfc_cli.experiment import actions
+from cgpfc_cli.experiment import actions, plan
 from cgpfc_cli.methods.catalogue import METHODS
 from tests.support import expression, files_in, invoke, write_config
 
@@ -21,12 +21,12 @@ def run(tmp_path, monkeypatch):
         calls[action.__name__] += 1
         return action(*arguments, **options)
 
-    for action in (actions.cluster, actions.group, actions.fit, actions.score):
+    for action in (actions.share, actions.fit, actions.score):
         monkeypatch.setattr(actions, action.__name__, partial(counted, action))
 
     def run(*options, stage="evaluate", status=0, data=None, **keys):
         calls.clear()
-        config = write_config(tmp_path, data, **keys)
+        config = write_config(tmp_path, data, **{"stability_shuffles": 0} | keys)
         run.result = invoke(stage, config, "--out", run.out, "--jobs", 1, *options, status=status)
         return dict(calls)
 
@@ -35,13 +35,13 @@ def run(tmp_path, monkeypatch):
 
 
 def test_each_stage_does_only_what_is_lacking(run):
-    assert run(stage="cluster") == {"cluster": 6}
+    assert run(stage="cluster") == {"share": 6}
     assert len(pd.read_csv(run.out / "clusters.csv")) == 6
     assert run(stage="construct") == {"fit": 6}
     assert run("--dry-run") == {}
     assert run.result.stdout == "6 tasks: 0 done, 6 left.\n"
     assert run(stage="select") == {"fit": 6}
-    assert run() == {"score": 24}
+    assert run() == {"fit": 6, "score": 24}
     complete = files_in(run.out)
     assert run(stage="select") == run(stage="cluster") == run() == run("--dry-run") == {}
     assert run.result.stdout == "6 tasks: 6 done, 0 left.\n"
@@ -52,7 +52,7 @@ def test_methods_and_seeds_share_the_work_of_a_split(run):
     methods = ["cgpfc", {"name": "sign", "method": "cgpfc", "settings": {"fitness": "sign"}}]
     protocol = {"kind": "holdout", "fixed_split": True, "folds_within_test": 10}
     calls = run(methods=[*methods, "lfsairs1", "lfspairs2"], protocol=protocol, seeds=3)
-    assert (calls["cluster"], calls["group"], calls["fit"]) == (1, 1, 12)
+    assert (calls["share"], calls["fit"]) == (2, 12)
 
 
 def test_more_seeds_methods_or_classifiers_add_only_what_is_new(run):
@@ -71,7 +71,7 @@ def test_a_change_never_reuses_or_destroys_a_result(run, monkeypatch):
     X.iloc[0, 0] += 0.001
     assert run(methods=["sfs"], data=(X, y)) == redone
     with monkeypatch.context() as patch:
-        patch.setitem(METHODS, "sfs", METHODS["sfs"]._replace(version=99))
+        patch.setattr(plan, "versions", lambda: {"numpy": "99"})
         assert run(methods=["sfs"]) == redone
     assert run(methods=["sfs"]) == {}
     assert (run.out / "scores.csv").read_bytes() == scores
@@ -89,8 +89,11 @@ def test_a_filtered_run_leaves_a_full_runs_tables(run, narrowing):
 def test_a_failure_stops_nothing_else_and_is_retried(run, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(METHODS["cgpfc"].estimator, "fit", lambda *_, **__: 1 / 0)
-        assert run(status=1) == {"cluster": 6, "fit": 12, "score": 12}
-    assert "toy, seed 1, fold 2, cgpfc: ZeroDivisionError: division by zero" in run.result.stderr
+        assert run(status=1) == {"share": 6, "fit": 18, "score": 12}
+    assert (
+        "toy, seed 0, fold 0, cgpfc (and 5 more): ZeroDivisionError: division by zero"
+        in run.result.stderr
+    )
     assert not (run.out / "scores.csv").exists()
     assert run() == {"fit": 6, "score": 12}
 
@@ -100,7 +103,7 @@ def test_a_truncated_file_is_computed_again(run, kept):
     run()
     before, victim = files_in(run.out), next(run.out.glob("store/*/*.json"))
     victim.write_bytes(victim.read_bytes()[: int(kept * victim.stat().st_size)])
-    assert run()["cluster"] == 1
+    assert run()["share"] == 1
     assert files_in(run.out) == before
 
 
@@ -108,10 +111,10 @@ def test_a_truncated_file_is_computed_again(run, kept):
 def test_a_later_format_is_refused_and_left_alone(run, pattern):
     run()
     path = next(run.out.glob(pattern))
-    path.write_text(json.dumps({"format_version": 2}))
+    path.write_text(json.dumps({"format_version": 3}))
     before = files_in(run.out)
     run(status=2)
-    assert "format version 2" in run.result.stderr
+    assert "format version 3" in run.result.stderr
     assert files_in(run.out) == before
 
 

@@ -8,8 +8,10 @@ import pandas as pd
 
 from cgpfc_cli.data.registry import benchmarks
 from cgpfc_cli.experiment.config_file import load_config
-from cgpfc_cli.experiment.results import Results, write_results
-from cgpfc_cli.experiment.stability import jaccard, jaccard_error, nogueira
+from cgpfc_cli.experiment.folder import publish
+from cgpfc_cli.experiment.provenance import describe_run
+from cgpfc_cli.experiment.results import Results
+from cgpfc_cli.experiment.stability import stability
 from cgpfc_cli.experiment.tabulation import COLUMNS
 from cgpfc_cli.formula.tree import Feature
 from cgpfc_cli.report.completeness import arms_of, threshold_of
@@ -41,12 +43,13 @@ def made_up(config, folder, accuracy=lambda dataset, method, classifier: 80, **n
         thresholds = {threshold_of(method) for method in asked.methods_on(dataset)} - {None}
         for threshold in sorted(thresholds):
             paper = published("tran-clusters").reindex([dataset.source]).fillna(1).iloc[0]
-            facts = [paper["n_clusters"], paper["silhouette"], 0.1, 1700, False, threshold]
+            facts = [paper["n_clusters"], paper["silhouette"], 0.1, 1700, False, threshold, 0.2]
             rows["clusters"] += [[dataset.name, *split, *facts] for split in splits]
     rows["examples"] = [row for row in rows["models"] if row[2] == 0]
     tables = {name: pd.DataFrame(rows[name], columns=COLUMNS[name]) for name in COLUMNS}
     cohorts = {dataset.name: _cohort(dataset.source) for dataset in asked.datasets}
-    write_results(folder, "evaluate", whole, asked, cohorts, tables)
+    results = Results.of(asked, folder, describe_run("evaluate", whole, asked, cohorts), tables)
+    publish(folder, results.files, [])
     return Results.load(folder, asked)
 
 
@@ -63,11 +66,17 @@ def _add_models(rows, dataset, method, splits):
     for split, subset in zip(splits, subsets, strict=True):
         names, run = [spellings[at] for at in subset], [dataset.name, method.name, *split]
         formula = f"max({' - '.join(names)}, 0.5); {names[0]}" if has_formula else ""
-        rows["fits"].append([*run, size, 2 * size + 1 if has_formula else None, 0.99])
+        rows["fits"].append([*run, size, 2 * size + 1 if has_formula else None, 0.99, None])
         rows["models"].append([*run, formula, ", ".join(names)])
     some = subsets[:30]  # all pairs of more would take most of the tests' time
-    stability = [jaccard(some), nogueira(some, benchmarks()[dataset.source].features)]
-    rows["stability"].append([dataset.name, method.name, *stability, size, jaccard_error(some)])
+    found = stability(some, benchmarks()[dataset.source].features)
+    measures = [found.jaccard[-1], found.nogueira[-1], size, found.jaccard_se, 0.05]
+    rows["stability"].append([dataset.name, method.name, *measures])
+    per_seed = len(splits) // len({seed for seed, _ in splits})
+    for n, end in enumerate(range(per_seed - 1, len(splits), per_seed), 1):
+        at = min(end, len(some) - 1)
+        measures = [found.jaccard[at], found.nogueira[at], size]
+        rows["stability_by_seed"].append([dataset.name, method.name, n, *measures])
 
 
 def _cohort(source):
@@ -75,7 +84,8 @@ def _cohort(source):
     return SimpleNamespace(
         y=np.arange(entry.samples) % 2,
         classes=["a", "b"],
-        features=range(entry.features),
+        features=[0] * entry.features,
         is_log_cpm=False,
         checksum=source,
+        validation=(),
     )

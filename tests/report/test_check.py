@@ -10,9 +10,9 @@ from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.backend import Workers
 from cgpfc_cli.experiment.config_file import load_config, validate_config
 from cgpfc_cli.experiment.experiment import Experiment
+from cgpfc_cli.experiment.folder import publish
 from cgpfc_cli.experiment.parts import Parts
 from cgpfc_cli.experiment.reporting import CheckSettings
-from cgpfc_cli.experiment.results import Results
 from cgpfc_cli.gp import fitness
 from cgpfc_cli.report import check
 from cgpfc_cli.report.check import accept_results
@@ -39,8 +39,9 @@ def check_results(results):
 def run(path, out, **narrowing):
     whole = load_config(path)
     asked = whole.narrowed(**narrowing)
-    Experiment(whole, asked, out).compute("evaluate", Workers(1))
-    return Results.load(out, asked)
+    results = Experiment(whole, asked, out).compute("evaluate", Workers(1))
+    publish(out, results.files, results.origins)
+    return results
 
 
 @pytest.fixture(scope="module")
@@ -82,9 +83,10 @@ def test_a_leak_turns_it_red(config, accepted, tmp_path, monkeypatch):
     prepare = Parts.__init__
 
     def with_a_test_sample_in_training(self, X, split):
-        prepare(self, X, split)
-        self.train = np.vstack([self.train, self.test[:1]])
-        self.y_train = np.append(self.y_train, self.y_test[0])
+        rows, y = (
+            np.append(a, b[0]) for a, b in zip(split.train[1:3], split.tests[0][1:3], strict=True)
+        )
+        prepare(self, X, split._replace(train=split.train._replace(rows=rows, y=y)))
 
     monkeypatch.setattr(Parts, "__init__", with_a_test_sample_in_training)
     with pytest.raises(RunError, match=r"(?s)/ accuracy: .*/ n_clusters: "):

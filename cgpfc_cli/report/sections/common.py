@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cgpfc_cli.errors import InputError
-from cgpfc_cli.experiment.results import read_run
 from cgpfc_cli.formula.syntax import parse_for_display
 from cgpfc_cli.formula.tree import Formula
 from cgpfc_cli.report.document import (
@@ -32,7 +31,7 @@ _READABLE_NODES, _DRAWABLE_NODES = 21, 41
 
 def assemble(numbers: Numbers, title: str, blocks: Iterable[Block], caveat: str = "") -> Document:
     """Warnings, the blocks without their empty sections, and the versions."""
-    if not caveat and read_run(numbers.results.folder).get("filtered"):
+    if not caveat and numbers.results.filtered:
         caveat = "This is a filtered run: it covers only part of its config."
     warnings = [Notice(caveat)] if caveat else []
     if flaws := unsound(numbers, numbers.datasets):

@@ -99,7 +99,7 @@ def _findings(part: _Part, means: Means) -> Iterator[Verdict]:
 def _summary(part: _Part, means: Means) -> Table:
     suites: dict[str, list[str]] = {}
     for name in means.datasets:
-        suites.setdefault(means.numbers.datasets[name].panel or "other", []).append(name)
+        suites.setdefault(means.numbers.datasets[name].suite or "other", []).append(name)
     suites = {"all": means.datasets} | (suites if len(suites) > 1 else {})
     blocks = {f"{suite} ({len(names)})": names for suite, names in suites.items()}
     return _table(part, means, blocks, "summary", "means over the data sets")

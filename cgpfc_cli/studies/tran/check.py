@@ -1,16 +1,21 @@
 """`check.published`: a run against Tables 3 and 4."""
 
-from cgpfc_cli.experiment.reporting import PublishedTolerances
 from cgpfc_cli.report.document import counted
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.studies.agreement import accuracy_pairs, cluster_pairs, too_far, too_far_on_average
+from cgpfc_cli.studies.agreement import (
+    PublishedTolerances,
+    accuracy_pairs,
+    cluster_pairs,
+    too_far,
+    too_far_on_average,
+)
 from cgpfc_cli.studies.papers import published, tran_design
 from cgpfc_cli.studies.scope import Scope
 
 
 def against_published(numbers: Numbers) -> tuple[list[str], str]:
     """The cells that miss, and a sentence on what was compared."""
-    tolerances = numbers.config.check.published or PublishedTolerances()
+    tolerances = PublishedTolerances.model_validate(numbers.config.check.published or {})
     scope = Scope(numbers, tran_design())
     candidates = {"accuracy": accuracy_pairs(scope, "tran")} | {
         measure: cluster_pairs(scope, measure) for measure in ("n_clusters", "silhouette")
