@@ -15,6 +15,8 @@ layout_options = together(
         help="What the rows are, where the file does not show it.",
     ),
     click.option("--sheet", metavar="NAME", help="The worksheet, variable or layer to read."),
+    click.option("--values", metavar="NAME", help="The block or column that holds the values."),
+    click.option("--missing", multiple=True, metavar="TEXT", help="This marks a missing cell."),
     click.option("--gene-map", metavar="FILE", help="A table of probes and their genes."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--ignore", multiple=True, metavar="NAME", help="Leave out this column or row."),

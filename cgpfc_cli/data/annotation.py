@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.cells import BLANK, MALFORMED, NUMBER, TEXT
 from cgpfc_cli.data.fields import id_fields, prefer_known_names
-from cgpfc_cli.data.names import find_name, listing, match_names
+from cgpfc_cli.data.names import find_name, match_names
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.table import RawTable
 from cgpfc_cli.errors import InputError, suggestion
@@ -17,6 +18,7 @@ from cgpfc_cli.errors import InputError, suggestion
 # With fewer values than this, a pattern in them may well be chance.
 MIN_EVIDENCE = 8
 MAX_EVIDENCE = 400
+MAX_LISTED = 50
 
 
 def separate_annotation(
@@ -33,7 +35,7 @@ def separate_annotation(
     # A row of nothing but text, such as the classes, has no say in which columns hold text.
     voters = np.flatnonzero((kinds == NUMBER).any(axis=1))
     columns = rules.columns(_part(table.values, voters), _part(kinds, voters))
-    numeric = _move_columns(table, columns, kinds)
+    numeric = _move_columns(table, [j for j in columns if j not in table.unread_columns], kinds)
     kept_columns = _others(table.columns.size, columns)
     _choose_row_names(table, rules)
 
@@ -49,7 +51,7 @@ def separate_annotation(
             "There is no table of numbers here. It needs a header, then a row for each sample "
             "or each gene. A sample sheet goes after --labels."
         )
-    _check_numbers(table, kinds, kept_rows, kept_columns)
+    check_numbers(table, kinds, kept_rows, kept_columns)
     sides = table.rows.take(kept_rows), table.columns.take(kept_columns)
     return replace(table, values=values, cells=None, rows=sides[0], columns=sides[1]), numeric
 
@@ -60,12 +62,11 @@ class _AnnotationRules:
     def __init__(self, table: RawTable, options: ReadOptions, known: Sequence[str]) -> None:
         self.table, self.options, self.known = table, options, known
         self.is_free_form = table.orientation is None
-        self.roles = [name for name in (options.label, options.groups, options.batch) if name]
 
     def columns(self, values: np.ndarray, kinds: np.ndarray) -> list[int]:
         names = self.table.columns.names
         found = set(self.table.annotation_columns) | self._evident(names, values, kinds)
-        if self.is_free_form and names:
+        if self.is_free_form and names and not self.table.evident_orientation:
             found |= {j for j, name in enumerate(names) if not name}
             found |= _numeric_ids(names, values, found)
         return self._as_the_user_says(_column_titles(self.table), found)
@@ -79,15 +80,23 @@ class _AnnotationRules:
 
     def _evident(self, names: list[str] | None, values: np.ndarray, kinds: np.ndarray) -> set[int]:
         looks_named = words.is_annotation if self.is_free_form else words.is_id
-        # A word that repeats, or a lone Y among A to Z, names samples.
+        # A word that repeats names samples, unless it says p-value or the like. So does a lone Y
+        # among A to Z.
         counts = Counter(names or ())
         found = {
             j
             for j, name in enumerate(names or ())
-            if counts[name] == 1 and looks_named(name) and (name != "Y" or "W" not in counts)
+            if looks_named(name)
+            and (counts[name] == 1 or words.says(name, words.GENE_ANNOTATION))
+            and (name != "Y" or "W" not in counts)
         }
-        if not self.is_free_form or not values.size:
+        if not values.size:
             return found
+        if not self.is_free_form:  # A declared feature `patient` is an id only if it could be one.
+            subjects = [j for j in found if names and words.says(names[j], words.SUBJECT)]
+            some = values[:, subjects]
+            are_ids = is_whole(some) & (_distinct(some) == len(some))
+            return found - set(compress(subjects, ~are_ids))
         text = (kinds == TEXT).sum(axis=0)
         numbers = ((kinds == NUMBER) | (kinds == MALFORMED)).sum(axis=0)
         found |= set(np.flatnonzero((text > 0) & (numbers == 0)).tolist())
@@ -101,7 +110,7 @@ class _AnnotationRules:
     def _as_the_user_says(self, titles: list[str], found: set[int]) -> list[int]:
         found -= _positions(self.options.keep, titles)
         found -= set(match_names(self.known, titles).values())
-        return sorted(found | _positions([*self.options.ignore, *self.roles], titles))
+        return sorted(found | _positions([*self.options.ignore, *self.options.roles], titles))
 
     def check_all_found(self, sheet_fields: Sequence[str]) -> None:
         table = self.table
@@ -150,7 +159,7 @@ def _at_edges(marked: np.ndarray, found: set[int]) -> set[int]:
     return {j for j in np.flatnonzero(marked).tolist() if not ordinary[0] < j < ordinary[-1]}
 
 
-def _is_whole(values: np.ndarray) -> np.ndarray:
+def is_whole(values: np.ndarray) -> np.ndarray:
     return ((values == np.rint(values)) | np.isnan(values)).all(axis=0)
 
 
@@ -163,9 +172,11 @@ def _whole_among_fractions(values: np.ndarray, found: set[int]) -> set[int]:
     """Whole numbers at the edge of a matrix of fractions are codes or ids, whatever their name."""
     if len(values) < MIN_EVIDENCE:
         return set()
-    whole = _is_whole(values)
+    whole = is_whole(values)
     fractional = int((~whole).sum())
     odd = whole & (np.fmax.reduce(values) > np.fmin.reduce(values))
+    # A feature that is nearly always absent is whole by chance; codes would be small.
+    odd &= ((values == 0).mean(axis=0) <= 0.5) | (np.fmax.reduce(values) <= 10)
     if fractional < MIN_EVIDENCE:  # Too few to judge by, except against a yes or no.
         odd[odd] = _distinct(values[:, odd]) == 2
     edges = _at_edges(odd, found) - found
@@ -183,7 +194,7 @@ def _class_codes(values: np.ndarray, found: set[int]) -> set[int]:
         some = values[:, columns]
         classes = _distinct(some)
         is_small = np.abs(some).max(axis=0) <= 2 * classes
-        return _is_whole(some) & is_small & (classes > 1) & (classes <= len(some) / 2)
+        return is_whole(some) & is_small & (classes > 1) & (classes <= len(some) / 2)
 
     # Among discretised values or low counts, such a column is nothing special.
     if are_codes(rest[1 : -1 : len(rest) // MAX_EVIDENCE + 1]).mean() > 0.02:
@@ -193,16 +204,16 @@ def _class_codes(values: np.ndarray, found: set[int]) -> set[int]:
 
 def _numeric_ids(names: list[str], values: np.ndarray, found: set[int]) -> set[int]:
     """Row numbers, and a first column that is alone in holding distinct whole numbers."""
-    ids = {0} if names[0] in ("X", "...1", "#") and _is_whole(values[:, :1])[0] else set()
+    ids = {0} if names[0] in ("X", "...1", "#") and is_whole(values[:, :1])[0] else set()
     if len(values) < MIN_EVIDENCE:
         return ids
     values = values[:MAX_EVIDENCE]
-    serial = np.flatnonzero((values[1:] == values[:-1] + 1).all(axis=0) & _is_whole(values))
+    serial = np.flatnonzero((values[1:] == values[:-1] + 1).all(axis=0) & is_whole(values))
     if len(serial) <= 2 < len(names) - len(found):
         ids |= set(serial.tolist())
     if 0 not in found:
         some = values[:, :MAX_EVIDENCE]
-        unique = _is_whole(some) & (_distinct(some) == len(some))
+        unique = is_whole(some) & (_distinct(some) == len(some))
         ids |= {0} if unique[0] and unique.sum() == 1 and len(names) > 3 else set()
     return ids
 
@@ -242,22 +253,33 @@ def _choose_row_names(table: RawTable, rules: _AnnotationRules) -> None:
     rows = table.rows
     if table.orientation == "genes-in-rows":
         rows.key = rows.key or next(iter(rows.fields), None)
-    taken = {table.label, *(find_name(name, rows.fields) for name in rules.roles)}
+    taken = {table.label, *(find_name(name, rows.fields) for name in rules.options.roles)}
     taken |= {find_name(name, rows.fields) for name in rules.options.ignore}
     able = [name for name in id_fields(rows) if name not in taken]
     rows.key = able[0] if able else None
     prefer_known_names(rows, rules.known)
 
 
-def _check_numbers(table: RawTable, kinds: np.ndarray, rows: list[int], columns: list[int]) -> None:
+def check_numbers(
+    table: RawTable, kinds: np.ndarray, rows: Sequence[int], columns: Sequence[int]
+) -> None:
+    """Refuse text among the values, which are those of these rows and columns."""
     if table.cells is None or kinds.max() < MALFORMED:
         return
-    i, j = np.unravel_index(np.argmax(kinds >= MALFORMED), kinds.shape)
-    row, column = table.cells.rows[rows[i]], columns[j]
-    name = _column_titles(table)[column]
-    cell = row.cells[column].strip()
+    titles, faults = _column_titles(table), kinds >= MALFORMED
+    faulty = np.flatnonzero(faults.any(axis=0))
+    examples = []
+    for j in faulty[:MAX_LISTED].tolist():
+        row = table.cells.rows[rows[int(faults[:, j].argmax())]]
+        examples.append((row.line, titles[columns[j]], row.cells[columns[j]].strip()[:60]))
+    (line, name, cell), *others = examples
+    message = f"Line {line}, column {name!r}: {cell!r} is not a number. "
+    if others:
+        listed = ", ".join(f"{name!r} ({cell!r}, line {line})" for line, name, cell in others)
+        rest = len(faulty) - len(examples)
+        message += f"Such cells are also in {listed}{f' and {rest:,} more' if rest else ''}. "
     remedy = ", give the decimal mark with --decimal" if "," in cell or "." in cell else ""
     raise InputError(
-        f"Line {row.line}, column {name!r}: {listing([cell])} is not a number. Correct it, write "
-        f"NA if it is missing{remedy}, or leave the column or row out with --ignore."
+        f"{message}Correct it, name a marker of missing cells with --missing{remedy}, or leave "
+        "the column or row out with --ignore."
     )

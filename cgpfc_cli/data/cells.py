@@ -17,7 +17,11 @@ GAP = "\0"
 # The kinds of cell. MALFORMED is meant as a number but is none, such as "<0.1" or "12%".
 NUMBER, BLANK, MISSING, MALFORMED, TEXT = range(5)
 
-_MISSING = re.compile(r"na|n/a|n\.a\.|<na>|null|none|missing|[?.]|--?|#n/a|#[a-z/0]+[!?]", re.I)
+_MISSING = re.compile(
+    r"na|n/a|n\.a\.|<na>|null|none|missing|undetermined|filtered|[?.]|--?|#n/a|#[a-z/0]+[!?]"
+    r"|\[not (available|applicable|evaluated)]",
+    re.I,
+)
 _MALFORMED = re.compile(r"[(<>~≤≥=$€£\s]*[-+]?\d[\d.,\s]*[)%*-]?")
 _DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'\s]\d{3})+(?:\.\d*)?")

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cgpfc_cli.data import vocabulary as words
-from cgpfc_cli.data.fields import NO_VALUE, prefer_known_names
+from cgpfc_cli.data.fields import NO_VALUE
 from cgpfc_cli.data.names import is_date, listing, match_names, numbered, repeated, undated
 from cgpfc_cli.data.table import Axis
+
+_NO_GENES = (words.COVARIATE, words.SUBJECT, words.CLASS)
 
 
 def name_features(genes: Axis, known: Sequence[str], notes: list[str]) -> list[str]:
     """Unique names. Those that stand for one in `known` take its spelling."""
-    prefer_known_names(genes, known)
     if genes.names is None:
         notes.append("The features have no names, so they are numbered in the file's order.")
         return [f"feature{j}" for j in range(1, genes.size + 1)]
@@ -30,7 +31,7 @@ def name_features(genes: Axis, known: Sequence[str], notes: list[str]) -> list[s
         notes.append(f"Repeated names were numbered, as in {example!r}: {listing(repeats)}.")
     if "" in genes.names:
         notes.append("Features without a name are called 'unnamed'.")
-    if covariates := [name for name in names if words.says(name, words.COVARIATE)]:
+    if covariates := [name for name in names if words.says(name, *_NO_GENES)]:
         notes.append(f"Used as features: {listing(covariates)}. --ignore leaves one out.")
     return names
 

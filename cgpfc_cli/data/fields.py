@@ -42,6 +42,7 @@ def id_fields(axis: Axis) -> list[str]:
             name != axis.key,
             is_serial(axis.fields[name]),
             words.says(name, words.GENE_ANNOTATION),
+            len(set(axis.fields[name])) <= axis.size / 2,
             not (words.is_id(name) or name == "column 1"),
         ),
     )
@@ -61,3 +62,14 @@ def known_matches(axis: Axis, known: Sequence[str]) -> dict[str, int]:
 def prefer_known_names(axis: Axis, known: Sequence[str]) -> None:
     if scores := known_matches(axis, known):
         axis.key = max(scores, key=scores.__getitem__)
+
+
+def prefer_unique_names(genes: Axis) -> None:
+    """Of several columns of ids, one that tells all features apart."""
+    for name in id_fields(genes):
+        values = genes.fields[name]
+        is_id = name == genes.key or (words.is_id(name) and not is_serial(values))
+        is_id &= not words.says(name, words.GENE_ANNOTATION)
+        if is_id and len(set(values) - {""}) == genes.size:
+            genes.key = name
+            return

@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cgpfc_cli.data import vocabulary as words
+from cgpfc_cli.data.cells import is_number
 from cgpfc_cli.data.fields import NO_VALUE, holds_classes
 from cgpfc_cli.data.names import find_name, listing
 from cgpfc_cli.errors import InputError, suggestion
 
-Fields = Mapping[str, list[str]]
+Fields = dict[str, list[str]]
 
 # AA, Aa and aa are three genotypes.
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
@@ -30,21 +31,25 @@ def label_choices(fields: Fields) -> list[str]:
     able = [name for name, values in fields.items() if holds_classes(values)]
     plain = [name for name in fields if words.says(name, words.CLASS)]
     likely = [n for n in able if not (words.says(n, words.COVARIATE) or words.is_id(n))]
+    # Unasked, a class of one sample or of measurements is more likely none.
+    likely = [n for n in likely if _are_shared(fields[n]) and not _are_measurements(fields[n], 1)]
     return [name for name in plain if name in able] or likely or plain
 
 
 def advice_on_labels(fields: Fields) -> str:
     able = [name for name, values in fields.items() if holds_classes(values)]
     if not able:
-        return "No classes were found. Give a sample sheet with --labels, or a column with --label."
+        return (
+            "No classes were found. Give a sample sheet with --labels, or a column with --label. "
+            "Only classes are supported, not numeric outcomes."
+        )
     return f"The classes could be in {listing(able, 12)}. Choose with --label."
 
 
 def one_spelling(
     name: str, values: Sequence[str], notes: list[str], keep_apart: bool = False
 ) -> list[str]:
-    """Merge values that differ only in case, spaces or a final full stop. Missing becomes empty."""
-    values = ["" if value.casefold() in NO_VALUE else value for value in values]
+    """Merge values that differ only in case, spaces or a final full stop."""
     spellings: dict[str, list[str]] = {}
     for value, _ in Counter(values).most_common():
         spellings.setdefault(_meaning(value), []).append(value)
@@ -64,11 +69,33 @@ def check_classes(name: str, values: Sequence[str]) -> None:
     given = [value for value in values if value]
     if not given:
         raise InputError(f"{name!r} is empty for every sample. Choose another with --label.")
+    if _are_measurements(given, max(5, min(10, len(given) // 2))):
+        raise InputError(
+            f"{name!r} holds numbers ({listing(dict.fromkeys(given), 3)}) and not classes. Only "
+            "classes are supported, not numeric outcomes: cut it into classes, or choose another "
+            "with --label."
+        )
     if len(set(given)) == len(given) > 5:
         raise InputError(
-            f"{name!r} differs for every sample ({listing(given, 3)}), so it holds ids or "
-            "measurements and not classes. Choose another with --label."
+            f"{name!r} differs for every sample ({listing(given, 3)}), so it holds ids and "
+            "not classes. Choose another with --label."
         )
+
+
+def _are_shared(values: Sequence[str]) -> bool:
+    return (
+        sum(n > 1 for value, n in Counter(values).items() if value.casefold() not in NO_VALUE) > 1
+    )
+
+
+def _are_measurements(values: Sequence[str], most_classes: int) -> bool:
+    """Numbers of more kinds than that, unless they are small codes that samples share."""
+    kinds = {value for value in values if value.casefold() not in NO_VALUE}
+    if len(kinds) <= most_classes or not all(map(is_number, kinds)):
+        return False
+    codes = [re.fullmatch(r"[-+]?(\d{1,6})([.,]0*)?", value) for value in kinds]
+    are_codes = all(code and int(code[1]) <= max(10, 1.5 * len(kinds)) for code in codes)
+    return not (are_codes and holds_classes(values))
 
 
 def _meaning(value: str) -> str:

@@ -41,6 +41,10 @@ def load_dataset(source: Source, **options: Any) -> Dataset:
     orientation : {"samples-in-rows", "genes-in-rows"}, optional
     sheet : str, optional
         The worksheet, R or MATLAB variable, or h5ad layer with the values.
+    values : str, optional
+        The block of columns, or the column of a long table, with the values.
+    missing : str or sequence of str, optional
+        More markers of a missing cell.
     decimal : {".", ","}, optional
     ignore, keep : str or sequence of str, optional
         Rows or columns to leave out, and ones to use although they look like annotation.
@@ -88,8 +92,6 @@ def _validate(options: dict[str, Any]) -> ReadOptions:
             raise InputError(
                 f"There is no option {name!r}. {suggestion(name, ReadOptions.model_fields)}"
             )
-        if isinstance(value, str) and name in ("ignore", "keep"):
-            value = (value,)
         if value is not None:
             given[name] = os.fspath(value) if isinstance(value, os.PathLike) else value
     try:
@@ -103,7 +105,7 @@ def _load_file(path: Path, options: ReadOptions, known: Sequence[str] = ()) -> D
     sheets = []
     if options.labels:
         with _reading(options.labels):
-            sheets = read_sheets(Path(options.labels).expanduser())
+            sheets = read_sheets(Path(options.labels).expanduser(), options.roles)
     genes = {}
     if options.gene_map:
         with _reading(options.gene_map):

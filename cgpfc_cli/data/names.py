@@ -88,8 +88,13 @@ def match_names(wanted: Sequence[str], offered: Sequence[str]) -> dict[int, int]
     return pairs
 
 
-def match_within(longer: Sequence[str], shorter: Sequence[str]) -> dict[int, int]:
-    """Pair names such as `bam/S1_sorted.bam` with the one id, `S1`, that each holds as a word."""
+def match_within(
+    longer: Sequence[str], shorter: Sequence[str], shared: bool = False
+) -> dict[int, int]:
+    """Pair names such as `bam/S1_sorted.bam` with the one id, `S1`, that each holds as a word.
+
+    Several names may hold the same id only if it is `shared`, as a patient's is.
+    """
     ids = {_words(name): j for j, name in enumerate(shorter) if not name.isdigit()}
     lengths = {len(words) for words in ids if words}
     pairs = {}
@@ -98,7 +103,7 @@ def match_within(longer: Sequence[str], shorter: Sequence[str]) -> dict[int, int
         if len(found) == 1:
             pairs[i] = ids[found.pop()]
     takers = Counter(pairs.values())
-    return {i: j for i, j in pairs.items() if takers[j] == 1}
+    return {i: j for i, j in pairs.items() if shared or takers[j] == 1}
 
 
 def find_name(name: str, choices: Iterable[str]) -> str | None:

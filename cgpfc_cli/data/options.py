@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Orientation = Literal["samples-in-rows", "genes-in-rows"]
 
@@ -33,6 +33,12 @@ class ReadOptions(BaseModel):
         default=None,
         description="The worksheet, R or MATLAB variable, or h5ad layer with the values.",
     )
+    values: str | None = Field(
+        default=None, description="The block of columns, or a long table's column, with the values."
+    )
+    missing: tuple[str, ...] = Field(
+        default=(), description="One more marker of a missing cell, such as ND or -999."
+    )
     gene_map: str | None = Field(default=None, description="A table of probes and their genes.")
     decimal: Literal[".", ","] | None = Field(
         default=None, description="The decimal mark, where numbers such as 1,234 leave it open."
@@ -43,3 +49,13 @@ class ReadOptions(BaseModel):
     keep: tuple[str, ...] = Field(
         default=(), description="A numeric column or row to use although it looks like annotation."
     )
+
+    @field_validator("ignore", "keep", "missing", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: object) -> object:
+        return (value,) if isinstance(value, str | int | float) else value
+
+    @property
+    def roles(self) -> list[str]:
+        """The fields that the user has given a part."""
+        return [name for name in (self.label, self.groups, self.batch) if name]

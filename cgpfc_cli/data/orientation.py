@@ -7,7 +7,7 @@ from cgpfc_cli.data.fields import holds_classes, known_matches
 from cgpfc_cli.data.names import find_name, listing
 from cgpfc_cli.data.options import Orientation, ReadOptions
 from cgpfc_cli.data.sheets import Sheet, coverage
-from cgpfc_cli.data.table import Axis, RawTable
+from cgpfc_cli.data.table import HEADER, Axis, RawTable
 from cgpfc_cli.errors import InputError
 
 # The clues for one reading must outweigh those for the other by this factor.
@@ -20,7 +20,7 @@ def find_orientation(
     table: RawTable, options: ReadOptions, sheets: Sequence[Sheet], known: Sequence[str]
 ) -> Orientation:
     """What the user or the format says; else what the names prove; else what the clues suggest."""
-    if stated := options.orientation or table.orientation:
+    if stated := table.evident_orientation or options.orientation or table.orientation:
         return stated
     readings: dict[Orientation, tuple[Axis, Axis]] = {
         "samples-in-rows": (table.rows, table.columns),
@@ -64,7 +64,8 @@ def _clues(samples: Axis, genes: Axis) -> Iterator[tuple[int, str]]:
     if named := [name for name in classes if words.says(name, words.CLASS, words.LIKELY_CLASS)]:
         yield 3, f"{named[0]!r} holds classes"
     elif others := [name for name in classes if not words.says(name, words.GENE_ANNOTATION)]:
-        yield 1, f"{others[0]!r} seems to hold classes"
+        # Genes are seldom described by a row of text, and often by a column.
+        yield 1 + (samples.key == HEADER), f"{others[0]!r} seems to hold classes"
     if named := [n for n in genes.fields if words.says(n, words.GENE_ID, words.GENE_ANNOTATION)]:
         yield 2, f"{named[0]!r} describes genes"
     if named := [n for n in samples.fields if words.says(n, words.SAMPLE_ID, words.COVARIATE)]:

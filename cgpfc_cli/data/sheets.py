@@ -1,17 +1,21 @@
 """Joining a sample sheet to the samples, by id."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
 from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.fields import id_fields, is_serial
 from cgpfc_cli.data.names import find_name, listing, match_names, match_within
+from cgpfc_cli.data.subjects import names_subject
 from cgpfc_cli.data.table import Axis
 from cgpfc_cli.errors import InputError
 
 # Nobody labels fewer than one sample in this many, so a longer side is not searched for ids.
 MAX_SAMPLES_PER_ROW = 50
+# A TCGA barcode is its patient's, then ever more about the sample: TCGA-A1-A0SB-01A-11R.
+_BARCODE = re.compile(r"TCGA[-._][A-Z\d]{2}[-._][A-Z\d]{4}(?![A-Z\d])", re.I)
 
 
 @dataclass
@@ -37,15 +41,25 @@ class Join:
 
 @dataclass
 class _Link:
+    """`theirs` are the ids in the sheet's column `key`, as far as they were compared."""
+
     ids: list[str]
     sheet: Axis
     key: str
+    theirs: list[str]
     pairs: dict[int, int]
+    detail: int = 0
 
     @property
-    def merit(self) -> tuple[bool, int]:
+    def merit(self) -> tuple[bool, int, int]:
         # Row numbers match any other row numbers, so real ids win even if fewer of them match.
-        return not is_serial(self.ids), len(self.pairs)
+        # So do a sample's ids over its patient's, whose row may be about another sample.
+        return not is_serial(self.ids), self.detail, len(self.pairs)
+
+
+def barcode_patients(ids: Sequence[str]) -> list[str]:
+    """The patient in each id that is a TCGA barcode."""
+    return [_dashed(found[0]) if (found := _BARCODE.match(name)) else "" for name in ids]
 
 
 def coverage(samples: Axis, sheet: Sheet, label: str | None) -> float:
@@ -77,7 +91,8 @@ def join(samples: Axis, sheets: Sequence[Sheet], label: str | None, source: str)
             f"No column of {source} holds the ids of most samples. The samples are "
             f"{listing(samples.names or (), 3)}; its column {theirs[0]!r} has "
             f"{listing(sheet.rows.fields[theirs[0]], 3)}. A sheet is joined by id, never by "
-            "position: give it a column of these ids, or check --orientation."
+            "position: give it a column of these ids, or check --orientation. If a sample has "
+            "several columns, choose one kind with --values."
         )
     rows = [link.pairs.get(i) for i in range(samples.size)]
     fields = {
@@ -89,20 +104,45 @@ def join(samples: Axis, sheets: Sequence[Sheet], label: str | None, source: str)
 
 def _link(samples: Axis, sheet: Axis) -> _Link | None:
     ours = [samples.fields[name] for name in id_fields(samples)]
-    for match in (match_names, match_within, _match_around):
+    ways: list[Callable[[list[str], Axis, str], _Link]] = [_same, _by_barcode, _within, _around]
+    for way in ways:
         for layout in _layouts(sheet, ours):
-            links = [
-                _Link(ids, layout, key, match(ids, layout.fields[key]))
-                for ids, key in product(ours, id_fields(layout))
-            ]
+            # Any name will do for a column that holds the ids, even `label`.
+            unique = [name for name, ids in layout.fields.items() if len(set(ids)) == layout.size]
+            keys = dict.fromkeys([*id_fields(layout), *unique])
+            links = [way(ids, layout, key) for ids, key in product(ours, keys)]
             enough = min(samples.size, layout.size) / 2
             if links := [link for link in links if len(link.pairs) > enough]:
                 return max(links, key=lambda link: link.merit)
     return None
 
 
-def _match_around(ids: Sequence[str], file_names: Sequence[str]) -> dict[int, int]:
-    return {i: j for j, i in match_within(file_names, ids).items()}
+def _same(ids: list[str], sheet: Axis, key: str) -> _Link:
+    return _Link(ids, sheet, key, sheet.fields[key], match_names(ids, sheet.fields[key]))
+
+
+def _by_barcode(ids: list[str], sheet: Axis, key: str) -> _Link:
+    """As far as the shorter barcodes go."""
+    sides = [
+        [_dashed(n) if _BARCODE.match(n) else "" for n in side] for side in (ids, sheet.fields[key])
+    ]
+    length = min((len(name) for side in sides for name in side if name), default=0)
+    ours, theirs = ([name[:length] for name in side] for side in sides)
+    return _Link(ids, sheet, key, theirs, match_names(ours, theirs) if length else {}, length)
+
+
+def _within(ids: list[str], sheet: Axis, key: str) -> _Link:
+    theirs, is_subject = sheet.fields[key], names_subject(key)
+    return _Link(ids, sheet, key, theirs, match_within(ids, theirs, is_subject), not is_subject)
+
+
+def _around(ids: list[str], sheet: Axis, key: str) -> _Link:
+    pairs = {i: j for j, i in match_within(sheet.fields[key], ids).items()}
+    return _Link(ids, sheet, key, sheet.fields[key], pairs)
+
+
+def _dashed(barcode: str) -> str:
+    return re.sub(r"[._]", "-", barcode.upper())
 
 
 def _layouts(sheet: Axis, ours: list[list[str]]) -> Iterator[Axis]:
@@ -123,7 +163,7 @@ def _layouts(sheet: Axis, ours: list[list[str]]) -> Iterator[Axis]:
 
 
 def _conflicts(link: _Link) -> dict[str, str]:
-    ids = link.sheet.fields[link.key]
+    ids = link.theirs
     used = {ids[row]: row for row in link.pairs.values()}
     return {
         name: sample

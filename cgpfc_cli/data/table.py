@@ -18,12 +18,13 @@ class Axis:
     """The rows or the columns of a matrix, or the rows of a sample sheet.
 
     A field is a piece of text for each of them: an id, a class, a description.
-    `key` is the field that names them.
+    `key` is the field that names them. `places` are their positions before others were taken out.
     """
 
     size: int
     fields: dict[str, list[str]] = field(default_factory=dict)
     key: str | None = None
+    places: Sequence[int] = ()
 
     @property
     def names(self) -> list[str] | None:
@@ -40,7 +41,7 @@ class Axis:
 
     def take(self, positions: Sequence[int]) -> "Axis":
         fields = {name: [values[i] for i in positions] for name, values in self.fields.items()}
-        return Axis(len(positions), fields, self.key)
+        return Axis(len(positions), fields, self.key, positions)
 
 
 def named_axis(names: Sequence[Any], key: str = HEADER) -> Axis:
@@ -62,10 +63,14 @@ class RawTable:
     orientation : str or None
         Set by formats that lay down what their rows and columns are. Their features are taken
         at their word, where a free-form table's are searched for annotation.
+    evident_orientation : str or None
+        What the layout of a free-form table shows, as blocks of columns do.
     usual_orientation : str or None
         The format's custom, for when nothing else shows it.
     annotation_rows, annotation_columns : sequence of int
         Those that the format declares to be no measurements.
+    unread_columns : set of int
+        Those of them that are not even kept as fields.
     label : str or None
         The field that holds the classes by the format's convention.
     declares_classes : bool
@@ -82,9 +87,11 @@ class RawTable:
     columns: Axis
     cells: Cells | None = None
     orientation: Orientation | None = None
+    evident_orientation: Orientation | None = None
     usual_orientation: Orientation | None = None
     annotation_rows: Sequence[int] = ()
     annotation_columns: Sequence[int] = ()
+    unread_columns: set[int] = field(default_factory=set)
     label: str | None = None
     declares_classes: bool = False
     hints: set[str] = field(default_factory=set)

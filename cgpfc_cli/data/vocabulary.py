@@ -10,7 +10,8 @@ _PATIENT = "patient|subject|donor|individual|participant|animal"
 _SAMPLE = f"{_PATIENT}|sample|specimen|biosample|run"
 _GENE = (
     "gene|probe|probeset|feature|transcript|protein|peptide|mirna|metabolite|compound|otu|taxon"
-    "|cpg|locus|tracking|ensembl|ensemblgene|hgnc|hugo|ncbi|ncbigene|uniprot|refseq|ilmn"
+    "|cpg|locus|tracking|ensembl|ensemblgene|hgnc|hugo|ncbi|ncbigene|uniprot|refseq|ilmn|clade"
+    "|proteingroup"
 )
 _ID = "id|ids|name|names|no|nr|num|number|code|index|identifier|symbol|accession|barcode"
 
@@ -20,12 +21,22 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 SAMPLE_ID = _words(rf"({_SAMPLE})s?({_ID})? (case|cell|array)({_ID}) barcode geoaccession")
-PATIENT_ID = _words(rf"({_PATIENT})({_ID})?")
-GENE_ID = _words(rf"({_GENE})s?({_ID})? entrez\w* idref symbol locuslink unigene")
+SUBJECT = _words(_PATIENT)
+FILE = _words("r?(raw)?file(name)?")
+GENE_ID = _words(rf"(pg)?({_GENE})s?({_ID})? entrez\w* idref symbol locuslink unigene")
+# The columns of a long table: what was measured, also as reshaping tools call it, and how much.
+ASSAY = _words(rf"(target|assay|detector|analyte|marker|biomarker|olink|mir)({_ID})?")
+VARIABLE = _words(r"variable var[12] name key")
+MEASUREMENT = _words(
+    r"values? measurement expr(ession)? level abundance intensity signal area conc(entration)?"
+    r" quantity npx rfu c[tqp] crt (raw|read)?counts? reads (log2?)?([ct]pm|[fr]pkm)"
+)
+INTENSITY = re.compile(r"intensit|lfq|ibaq|area", re.I)
 ANY_ID = _words(r"(row)?(id|names?|number|index|identifier) row idx uid accession unnamed\d+")
 CLASS = _words("class classes label labels classlabels? target y gnd diagnosis")
 LIKELY_CLASS = _words(
-    r"group condition phenotype outcome status type subtype category response disease treatment"
+    r"groups? conditions? phenotypes? outcome status type subtype category response disease"
+    r" treatment"
     r" (cell|tumou?r|cancer|sample)(type|class) disease(state|status) \w*(labels?|diagnosis)"
 )
 COVARIATE = _words(
@@ -40,7 +51,8 @@ GENE_ANNOTATION = _words(
     r"(gene|transcript|effective|exon)?length chr chrom chromosome (gene)?(start|end)(position|bp)?"
     r" stop strand width gccontent (gene)?(description|title|biotype) genetype gweight mz"
     r" retentiontime basemean aveexpr log2?(fc|foldchange) foldchange lfcse logcpm (adj)?pval(ue)?"
-    r" padj fdr qvalue \w*detectionpval(ue)?"
+    r" padj fdr qvalue \w*detectionpval(ue)?\d* score panel (max|plate)?lod missing(data)?freq"
+    r" (ncbi)?tax(onomy)?id"
 )
 SYMBOL = _words(r"\w*symbols? sym (pg|pr|external)?genes?(names?|shortname)? featurename assay")
 DESCRIPTION = _words(
@@ -58,10 +70,13 @@ _ANNOTATION = re.compile(
         words.pattern for words in (*_IDS, CLASS, LIKELY_CLASS, COVARIATE, GENE_ANNOTATION, SUMMARY)
     )
 )
+_PUNCTUATION = re.compile(r"[\W_]")
 _ID_ENDING = re.compile(r"[ _.](id|Id|ID)$|[a-z](Id|ID)$")
 
 PROBE_NAME = re.compile(r".*_(at|st)$|ILMN_\d|A_\d+_P\d|cg\d{8}")
 SEQUENCED_NAME = re.compile(r"ENS[A-Z]*[GT]\d{6}|FBgn\d|WBGene\d")
+CONTROL = re.compile(r"control|ctrl|blank|pool|calibrator|buffer|\b(qc|ipc|ntc)", re.I)
+PROTEIN_NAME = re.compile(r"(sp\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d[A-Z][A-Z\d]{2}\d|\w+_HUMAN)")
 GENE_NAME = re.compile(
     rf"{PROBE_NAME.pattern}|{SEQUENCED_NAME.pattern}|[NX][MR]_\d|(hsa|mmu|rno)[-.]"
     rf"|(?i:({_GENE})[ _.-]?\d)"
@@ -74,11 +89,12 @@ SAMPLE_NAME = re.compile(
 
 def says(name: str, *meanings: re.Pattern[str]) -> bool:
     """Whether a name is one of these words, whatever its case and punctuation."""
-    word = re.sub(r"[\W_]", "", name.casefold())
+    word = name.casefold() if name.isalnum() else _PUNCTUATION.sub("", name.casefold())
     return any(words.fullmatch(word) for words in meanings)
 
 
 def is_id(name: str) -> bool:
+    name = name.removesuffix(" (2)")  # A second column of that name.
     return says(name, _ID_WORD) or bool(_ID_ENDING.search(name))
 
 

@@ -10,6 +10,8 @@ from scipy import sparse
 from scipy.io import savemat
 
 from cgpfc_cli import InputError, load_dataset
+from cgpfc_cli.data.readers import r
+from cgpfc_cli.data.readers.objects import dense
 from tests.data.examples import GENES, SAMPLES, X, assert_is_the_study, noted, random_study, y
 
 ROWS = GENES.to_csv(sep="\t", header=False, lineterminator="\n")
@@ -73,6 +75,10 @@ def test_gct_with_cls_or_series_matrix(write, labels):
         (ARFF.replace("3 ?", "9 ?"), None, "Line 11.*from 0 to 4"),
         (ARFF.replace("1.5,1234.5", "high,1234.5"), None, "Line 9, column 'TP53'"),
         (ARFF.replace("REAL", "relational"), None, "Line 4"),
+        (ARFF.replace("{1}", "{2}"), None, "Line 10.*instance weights"),
+        ('{"id": null, "format": "Biological Observation Matrix 1.0.0"}', None, "is BIOM.*convert"),
+        ("%%MatrixMarket matrix coordinate\n2 2 1\n1 1 5\n", None, "is Matrix Market.*export"),
+        (GCT_12, b"\x89HDF and no more", "sample sheet cannot be"),
         (b"PK\x03\x04 and no more", None, "Excel file is damaged"),
         (b"\x89HDF and no more", None, "h5ad file is damaged"),
         (b"RDX3\nX\n and no more", None, "R file is damaged"),
@@ -217,3 +223,56 @@ def test_columns_without_names_go_by_their_place(tmp_path):
     data = load_dataset(tmp_path / "study.mat", label="column 32", keep="column 1")
     np.testing.assert_array_equal(data.X, np.c_[CODES, VALUES])
     assert set(data.y) == {"101", "102"}
+
+
+def test_arff_features_stay_features_whatever_their_names(write):
+    names = ["patient {0,1}", "diagnosis real", "'a\\tb' real", "outcome {x,z}"]
+    header = "".join(f"@attribute {name}\n" for name in names)
+    data = load_dataset(write(header + "@data\n" + "0,1,2.5,x\n1,0,3.5,z\n" * 2))
+    assert list(data.X) == ["patient", "diagnosis", "a b"]
+    assert (data.y.name, data.groups) == ("outcome", None)
+
+
+def test_geo_protocol_that_breaks_its_line(write):
+    protocol = '!Sample_protocol\t"one\rtwo"\t"b"\t"c\n\nd"\t"e"\n!Sample_geo'
+    assert_is_the_study(load_dataset(write(GEO.replace("!Sample_geo", protocol))))
+
+
+def test_h5ad_layers_named_raw_or_listed_apart(tmp_path):
+    path = write_h5ad(tmp_path / "study.h5ad", sparse.csr_array(X.to_numpy()))
+    with h5py.File(path, "a") as file:
+        file.move("layers/doubled", "layers/raw")
+    assert load_dataset(path, sheet="raw").X.equals(2 * X)
+    with h5py.File(path, "a") as file:
+        file.move("layers/raw", "layers/item_0")
+        file["layers/keys"], file["layers"].attrs["encoding-version"] = ["raw"], "0.2.0"
+        file["raw/X"], file["raw/var"] = 3 * X.to_numpy(), file["var"]
+    assert load_dataset(path, sheet="layers/raw").X.equals(2 * X)
+    assert load_dataset(path, sheet="raw").X.equals(3 * X)
+
+
+def test_an_r_data_frame_as_the_sample_sheet(write, tmp_path):
+    rdata.write_rds(tmp_path / "sheet.rds", for_r(y[::-1].to_frame()))
+    assert_is_the_study(load_dataset(write(GENES.to_csv()), labels=tmp_path / "sheet.rds"))
+
+
+def test_an_r_promise_counts_by_its_saved_value(tmp_path):
+    # A workspace in R's text format: x is a promise (type 5) of a 2 x 2 matrix, with no code.
+    matrix = "526 4 1.5 2.5 3.5 4.5 1026 1 262153 3 dim 13 2 2 2 254"
+    words = f"RDA2 A 2 197888 131840 1026 1 262153 1 x 5 {matrix} 254 254 "
+    (tmp_path / "lazy.RData").write_bytes(words.replace(" ", "\n").encode())
+    data = load_dataset(tmp_path / "lazy.RData", orientation="genes-in-rows")
+    assert data.X.to_numpy().tolist() == [[1.5, 2.5], [3.5, 4.5]]
+
+
+@pytest.mark.parametrize("layout", ["csc", "csr", "coo", "dense"])
+def test_the_matrix_packages_classes(layout):
+    values = np.array([[0, 1.5, 0], [2.5, 0, 3.5]])
+    slots = {"Dim": np.array(values.shape), "x": values.ravel(order="F")}
+    if layout == "coo":
+        slots |= dict(zip("ij", np.nonzero(values), strict=True), x=values[values > 0])
+    elif layout != "dense":
+        matrix = sparse.csr_array(values).asformat(layout)
+        slots |= {"i" if layout == "csc" else "j": matrix.indices, "p": matrix.indptr}
+        slots |= {"x": matrix.data}
+    np.testing.assert_array_equal(dense(r._matrix_of(slots)), values)

@@ -174,8 +174,12 @@ def test_only_evident_counts_are_counts(write):
         return load_dataset(write(frame.to_csv(), name), orientation="samples-in-rows").is_counts
 
     assert is_counts(reads)
-    assert is_counts(reads * 1.37, "salmon_counts.csv")
-    assert not is_counts(reads * 1.37, "normalized_counts.csv")
+    assert is_counts(reads, "log_tpm.csv")
+    assert not is_counts(reads * 1.37, "counts.csv")
+    assert not is_counts(reads * 1000, "mass spectrometry leaps from 0.csv")
+    estimated = reads * np.linspace(1.01, 3.01, 6)[:, None]
+    assert is_counts(estimated, prefix="ENSG{:011}")
+    assert not is_counts(1e6 * estimated / estimated.sum(1, keepdims=True), prefix="ENSG{:011}")
     assert not is_counts(reads, prefix="{}_at")
     assert not is_counts(reads + 20)
     assert not is_counts(reads - 5)
@@ -215,12 +219,6 @@ def test_samples_of_one_patient_form_a_group_unless_told_otherwise(write, tmp_pa
     assert "".join(data.groups) == "aabbccddeeff"
     assert noted(data, "--ignore 'patient'")
     assert load_dataset(path, ignore="patient", **options).groups is None
-
-
-def test_a_long_table_is_refused(write):
-    long = STUDY.assign(label=CLASSES).rename_axis("sample").reset_index()
-    with pytest.raises(InputError, match="Pivot"):
-        load_dataset(write(long.melt(["sample", "label"], var_name="gene").to_csv(index=False)))
 
 
 def test_a_gene_that_is_mostly_undetected_is_not_dropped_as_text(write):

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from cgpfc_cli.data.cells import GAP, Row, decimal_mark
@@ -32,8 +32,8 @@ def read_delimited(text: str, options: ReadOptions) -> RawTable:
     return table
 
 
-def read_delimited_sheet(text: str) -> Axis:
-    return grid_sheet(split_rows(text, _separator(text)))
+def read_delimited_sheet(text: str, wanted: Sequence[str]) -> Axis:
+    return grid_sheet(split_rows(text, _separator(text)), wanted)
 
 
 def split_rows(text: str, separator: str, start: int = 0) -> list[Row]:

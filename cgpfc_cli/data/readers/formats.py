@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -58,8 +58,8 @@ def read_table(path: Path, options: ReadOptions) -> RawTable:
     return read_delimited(text, options)
 
 
-def read_sheets(path: Path) -> list[Sheet]:
-    """The tables of a file given as `--labels`."""
+def read_sheets(path: Path, wanted: Sequence[str] = ()) -> list[Sheet]:
+    """The tables of a file given as `--labels`. `wanted` are the fields that the user named."""
     content = read_bytes(path)
     if content.startswith(_WORKBOOK):
         with _library_reading("Excel"):
@@ -69,11 +69,15 @@ def read_sheets(path: Path) -> list[Sheet]:
             if sheets := read_r_sheets(content):
                 return [Sheet(rows) for rows in sheets]
         raise InputError("There is no data frame in this file. Save the sample sheet as one.")
+    if content.startswith((b"\x89HDF", b"MATLAB ")):
+        raise InputError("A sample sheet cannot be a MATLAB or HDF5 file. Export it as CSV.")
     refuse_unsupported(content)
     text = decode(content)
     if _CLS.match(text) or path.suffix.lower() == ".cls":
         return [read_cls(text)]
-    return [Sheet(read_geo_samples(text) if _GEO.search(text) else read_delimited_sheet(text))]
+    return [
+        Sheet(read_geo_samples(text) if _GEO.search(text) else read_delimited_sheet(text, wanted))
+    ]
 
 
 @contextmanager

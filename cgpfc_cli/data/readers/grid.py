@@ -1,14 +1,15 @@
 """Finding the header and the body in free-form rows, from a text file or a worksheet."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_high
 
 from cgpfc_cli.data.cells import GAP, Cells, Row, columns_of, is_number
 from cgpfc_cli.data.limits import check_shape
-from cgpfc_cli.data.names import as_text, listing
+from cgpfc_cli.data.names import as_text, find_name, listing
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.table import Axis, RawTable, text_table
-from cgpfc_cli.data.vocabulary import is_annotation
+from cgpfc_cli.data.vocabulary import is_annotation, is_id
 from cgpfc_cli.errors import InputError
 
 _ROWS_TO_SNIFF = 200
@@ -28,14 +29,18 @@ def grid_table(format: str, rows: list[Row], decimal: str, options: ReadOptions)
         return RawTable(
             format, cells.values, Axis(len(cells.rows)), Axis(header.length), cells, notes=notes
         )
-    if _is_above_the_names(header, body[0]):
+    above = 0
+    if lower := _lower_header(header, body):
+        header, body, above = _joined_headers(header, body, lower)
+    elif _is_above_the_names(header, body[0]):
         header, body[0] = body[0], header
-    return text_table(format, header.cells, Cells(body, header.length, decimal), notes=notes)
+    cells = Cells(body, header.length, decimal)
+    return text_table(format, header.cells, cells, annotation_rows=range(above), notes=notes)
 
 
-def grid_sheet(rows: list[Row]) -> Axis:
+def grid_sheet(rows: list[Row], wanted: Sequence[str] = ()) -> Axis:
     """Every column as text. People leave out the empty cells at the end of a row."""
-    header, body, _ = _split(rows)
+    header, body, _ = _split(_below_titles(rows, wanted))
     check_shape(len(body), header.length)
     for row in body:
         if row.extent > header.length:
@@ -48,6 +53,19 @@ def grid_sheet(rows: list[Row]) -> Axis:
     for j, (name, values) in enumerate(zip(header.cells, columns, strict=True), 1):
         sheet.add(as_text(name) or f"column {j}", values)
     return sheet
+
+
+def _below_titles(rows: list[Row], wanted: Sequence[str]) -> list[Row]:
+    """Without the `#` lines above a header, as cBioPortal writes them. The first of these has
+    the columns' titles, and a column that is `wanted` by its title keeps it."""
+    start = next((i for i, row in enumerate(rows) if not row.text.startswith("#")), 0)
+    if not start or not any(map(is_id, rows[start].cells[:2])):
+        return rows
+    names, titles = rows[start].cells, rows[0].text.removeprefix("#").split(GAP)
+    for name in wanted:
+        if not find_name(name, names) and (title := find_name(name, titles[: len(names)])):
+            names[titles.index(title)] = title
+    return [Row(rows[start].line, GAP.join(names)), *rows[start + 1 :]]
 
 
 def _split(rows: list[Row]) -> tuple[Row, list[Row], list[Row]]:
@@ -135,6 +153,30 @@ def _is_data(header: Row, first: Row, options: ReadOptions) -> bool:
             in_order[::-1],
         )
     )
+
+
+def _lower_header(header: Row, body: list[Row]) -> int:
+    """The place of a row that names only the columns of gene annotation, below rows that leave
+    those columns empty and describe the samples; 0 if there is none."""
+    for i, row in enumerate(body[: _ROWS_TO_SNIFF // 4][:-1]):
+        names = row.cells[: row.extent]
+        if 1 < len(names) < header.length and all(map(str.strip, names)):
+            tops = [above.cells[: len(names)] for above in (header, *body[:i])]
+            is_free = all(sum(bool(cell.strip()) for cell in top) <= 1 for top in tops)
+            return i if is_free and not _share_of_numbers(row) else 0
+    return 0
+
+
+def _joined_headers(header: Row, body: list[Row], lower: int) -> tuple[Row, list[Row], int]:
+    """One header, and a body that starts with that many rows about the samples."""
+    names = body[lower].cells[: body[lower].extent]
+
+    def named(row: Row, start: list[str]) -> Row:
+        return Row(row.line, GAP.join([*start, *row.cells[len(names) :]])).fitted(header.length)
+
+    facts = [row for row in body[:lower] if row.extent > len(names)]
+    facts = [named(row, ["".join(row.cells[: len(names)])] * len(names)) for row in facts]
+    return named(header, names), facts + body[lower + 1 :], len(facts)
 
 
 def _is_above_the_names(header: Row, below: Row) -> bool:
