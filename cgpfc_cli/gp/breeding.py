@@ -6,15 +6,15 @@ import numpy as np
 
 from cgpfc_cli.compiled import step
 from cgpfc_cli.gp.chance import below, uniform
-from cgpfc_cli.gp.trees import CONSTANT, FEATURE, IF, Pool, add_node
+from cgpfc_cli.gp.trees import CONSTANT, FEATURE, Pool, add_node
 
 LEAF_RATE = 0.5  # where a growing branch may either end or go on
 
 
-class Rules(NamedTuple):
+class Breeding(NamedTuple):
     """The settings that breeding reads; `Search` describes them."""
 
-    functions: np.ndarray
+    functions: np.ndarray  # (functions, 2) code and arity
     n_terminals: int
     initial_depth: int
     mutation_depth: int
@@ -39,11 +39,11 @@ def tournament(state: np.ndarray, fitness: np.ndarray, size: int) -> np.uint32:
 
 @step
 def random_tree(
-    state: np.ndarray, pool: Pool, rules: Rules, depth: int, leaf_rate: float, plan: np.ndarray
+    state: np.ndarray, pool: Pool, rules: Breeding, depth: int, leaf_rate: float, plan: np.ndarray
 ) -> np.uint32:
     """A tree of at most `depth`; exactly that deep on every branch if `leaf_rate` is 0."""
     # The shape is drawn level by level, then built from the leaves up, as the pool requires.
-    operators, first_child, built = 0, 1, 2
+    operators, first_child, arities, built = 0, 1, 2, 3
     count, level_end, level, position = 1, 1, 0, 0
     while position < count:
         if position == level_end:
@@ -52,15 +52,18 @@ def random_tree(
         if level == depth or (level > 0 and uniform(state) < leaf_rate):
             plan[position, operators] = FEATURE
         else:
-            plan[position, operators] = rules.functions[below(state, len(rules.functions))]
-            count += 2 + (plan[position, operators] == IF)
+            chosen = below(state, len(rules.functions))
+            plan[position, operators] = rules.functions[chosen, 0]
+            plan[position, arities] = rules.functions[chosen, 1]
+            count += plan[position, arities]
         position += 1
     none = np.uint32(0)
     for position in range(count - 1, -1, -1):
         operator, child = plan[position, operators], plan[position, first_child]
         if operator != FEATURE:
-            third = plan[child + 2, built] if operator == IF else none
-            node = add_node(pool, operator, plan[child, built], plan[child + 1, built], third)
+            right = plan[child + 1, built] if plan[position, arities] > 1 else none
+            third = plan[child + 2, built] if plan[position, arities] > 2 else none
+            node = add_node(pool, operator, plan[child, built], right, third)
         elif uniform(state) < rules.constant_rate:
             node = add_node(pool, np.uint32(CONSTANT), none, none, none)
             pool.nodes[node].value = 2 * uniform(state) - 1

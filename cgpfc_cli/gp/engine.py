@@ -1,26 +1,43 @@
 """A genetic programming search for one formula."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple, get_args
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from cgpfc_cli.formula.tree import OPERATORS, Formula
-from cgpfc_cli.gp.breeding import Rules
-from cgpfc_cli.gp.fitness import Objective
+from cgpfc_cli.formula.operators import (
+    OPERATORS,
+    Operator,
+    check_elementwise,
+    name_of,
+    own_operators,
+)
+from cgpfc_cli.formula.tree import Formula
+from cgpfc_cli.gp.breeding import Breeding
+from cgpfc_cli.gp.criteria import Criterion
+from cgpfc_cli.gp.fitness import Objective, in_python
 from cgpfc_cli.gp.generation import Population, breed, new_workspace
-from cgpfc_cli.gp.outputs import new_rows
-from cgpfc_cli.gp.trees import drop_unreachable, new_pool, to_formula, with_room
+from cgpfc_cli.gp.logistic import Batch
+from cgpfc_cli.gp.memory import Memory
+from cgpfc_cli.gp.trees import ADD, BUILT_IN, to_formula
 from cgpfc_cli.parameters import Count, Natural, NonNegative, Share
 
-CACHE_BYTES = 2**27  # of subtree outputs, at most
-CACHED_PER_INDIVIDUAL = 8
-SPARE_NODES = 2**21  # new nodes between collections: fewer save memory, more save time
+
+def _with_sound_primitives(functions: tuple[Any, ...]) -> tuple[Any, ...]:
+    for operator in own_operators(functions).values():
+        check_elementwise(operator)
+    return functions
 
 
-Function = Literal["add", "sub", "mul", "div", "min", "max", "if"]
+FunctionName = Literal["add", "sub", "mul", "div", "min", "max", "if", "log", "sqrt", "abs", "tanh"]
+Functions = Annotated[
+    tuple[FunctionName | Callable[..., Any], ...],
+    Field(min_length=1),
+    AfterValidator(_with_sound_primitives),
+]
 NewDepth = Annotated[int, Field(ge=1, le=6)]
 
 
@@ -29,7 +46,7 @@ class SearchSettings:
     """What a search is told, apart from its size. `CGPFC` describes each setting."""
 
     generations: Natural = 50
-    functions: Annotated[tuple[Function, ...], Field(min_length=1)] = get_args(Function)
+    functions: Functions = ("add", "sub", "mul", "div", "min", "max", "if")
     initial_depth: NewDepth = 2
     mutation_depth: NewDepth = 3
     max_depth: Annotated[int, Field(ge=1, le=50)] = 17
@@ -61,62 +78,71 @@ class Evolved(NamedTuple):
     history: list[tuple[float, int]]  # after each generation, the fitness and size of the best yet
 
 
+@np.errstate(all="ignore")  # a user's code meets every kind of value
 def evolve(
     terminals: np.ndarray,
     names: Sequence[str],
-    objective: Objective,
+    objective: Objective | Criterion,
     search: Search,
     rng: np.random.Generator,
 ) -> Evolved:
     """The fittest formula found, the smallest on ties. `terminals` is (features, samples)."""
     n_terminals, n_samples = terminals.shape
-    size = search.population_size
-    rules = _rules(search, n_terminals)
+    size, own = search.population_size, own_operators(search.functions)
+    rules = _breeding(search, n_terminals, own)
     work = new_workspace(rules, size, n_samples, rng)
-    new_per_child = len(work.plan) + len(work.path)
-    pool, n_live = new_pool(n_terminals), n_terminals
-    n_cached = min(CACHED_PER_INDIVIDUAL * size, CACHE_BYTES // (4 * n_samples)) + new_per_child
-    rows = new_rows(terminals, new_per_child, n_cached)
+    memory = Memory(terminals, list(own.values()), size, len(work.plan) + len(work.path))
+    perfect = 1.0
+    if isinstance(objective, Criterion):
+        score_batch = partial(_score_batch, objective, work.batch, n_samples)
+        work = work._replace(score_batch=id(score_batch))
+        perfect, objective = objective.perfect, in_python(n_samples)
 
     parents = Population(np.empty(0, np.uint32), np.empty(0))
     elite, elite_fitness = parents.roots, parents.fitness
-    best, best_fitness, best_rank = 0, 0.0, (-np.inf, 0)
-    n_evaluations = n_nodes = 0
-    history = []
+    best_fitness, best_size, best_rank = -np.inf, 0, (-np.inf, 0)
+    n_evaluations, n_nodes, history = 0, 0, []
     for generation in range(search.generations + 1):
-        alive, fitness, n_elite = np.empty(size + 1, np.uint32), np.empty(size), len(elite)
-        roots, alive[size] = alive[:size], best  # without elites, the best may leave the population
+        roots, fitness, n_elite = np.empty(size, np.uint32), np.empty(size), len(elite)
         roots[:n_elite], fitness[:n_elite] = elite, elite_fitness
-        pool = with_room(pool, size * new_per_child)
-        offspring = Population(roots[n_elite:], fitness[n_elite:])
+        children = Population(roots[n_elite:], fitness[n_elite:])
         rate = float(search.mutation_rate_in(generation))
-        breed(pool, rows, rules, objective, work, parents, offspring, rate)
-        if pool.used[0] > n_live + min(3 * n_live, max(SPARE_NODES, n_live // 2)):
-            drop_unreachable(pool, alive, n_terminals, rows.owners)
-            n_live, best = pool.used[0], alive[size]
+        for brood in memory.broods(size - n_elite):
+            breed(memory.pool, memory.rows, rules, objective, work, parents, children, brood, rate)
 
-        sizes = pool.nodes["n_nodes"][roots].astype(np.int64)
+        sizes = memory.sizes(roots)
         n_evaluations += size - n_elite
         n_nodes += int(sizes[n_elite:].sum())
         parents = Population(roots, fitness - search.parsimony * sizes)
         leaders = _leaders(parents.fitness, sizes, max(search.elites, 1))
         first, kept = leaders[0], leaders[: search.elites]
-        elite, elite_fitness = roots[kept], fitness[kept]
         if (rank := (parents.fitness[first], -sizes[first])) > best_rank:
-            best, best_fitness, best_rank = roots[first], float(fitness[first]), rank
-        history.append((best_fitness, int(-best_rank[1])))
-        if search.early_stop and best_fitness >= 1:
+            memory.best, best_rank = roots[first], rank
+            best_fitness, best_size = float(fitness[first]), int(sizes[first])
+        history.append((best_fitness, best_size))
+        if search.early_stop and best_fitness >= perfect:
             break
-        if (largest_child := 2 * int(sizes.max()) + new_per_child) > n_cached:
-            n_cached = 2 * largest_child
-            pool.nodes["row"][n_terminals + 1 : pool.used[0]] = 0
-            rows = new_rows(terminals, new_per_child, n_cached)
-    return Evolved(to_formula(pool, best, names), best_fitness, n_evaluations, n_nodes, history)
+        memory.keep_only(roots, int(sizes.max()))
+        elite, elite_fitness = roots[kept], fitness[kept]
+    if not memory.best:
+        raise ValueError("No formula has a fitness: each output or its fitness was not a number.")
+    formula = to_formula(memory.pool, memory.best, names, own)
+    return Evolved(formula, best_fitness, n_evaluations, n_nodes, history)
 
 
-def _rules(search: Search, n_terminals: int) -> Rules:
-    return Rules(
-        functions=np.array([list(OPERATORS).index(name) for name in search.functions], np.uint32),
+def _score_batch(criterion: Criterion, batch: Batch, n_samples: int, count: int) -> None:
+    outputs = batch.outputs.reshape(len(batch.fitness), -1)[:count, :n_samples]
+    batch.fitness[:count] = criterion.score(outputs)
+
+
+def _breeding(search: Search, n_terminals: int, own: Mapping[str, Operator]) -> Breeding:
+    known = [*BUILT_IN, *own]
+    functions = [
+        (ADD + known.index(name), (own.get(name) or OPERATORS[name]).arity)
+        for name in map(name_of, search.functions)
+    ]
+    return Breeding(
+        functions=np.array(functions, np.uint32),
         n_terminals=n_terminals,
         initial_depth=int(search.initial_depth),
         mutation_depth=int(search.mutation_depth),

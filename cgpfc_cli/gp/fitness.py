@@ -1,4 +1,4 @@
-"""The objectives that a search can maximise. A non-finite output scores 0 under each."""
+"""The objectives that the breeding kernel computes itself. A non-finite output scores 0."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cgpfc_cli.compiled import step
-from cgpfc_cli.gp.lanes import WIDTH, filled, load, multiply_add, total
+from cgpfc_cli.gp.lanes import WIDTH, add_exact_product, filled, load, multiply_add, total
 from cgpfc_cli.gp.outputs import padded_length
 
-SIGN, CORRELATION, LOGISTIC = range(3)
+SIGN, CORRELATION, LOGISTIC, IN_PYTHON = range(4)
 
 
 class Objective(NamedTuple):
@@ -57,14 +57,27 @@ def logistic(positive: np.ndarray, held_out: Sequence[np.ndarray], ridge: float)
     return sign(positive)._replace(kind=LOGISTIC, folds=folds, sizes=sizes, ridge=float(ridge))
 
 
+def in_python(n_samples: int) -> Objective:
+    """Leaves the scoring to `Workspace.score_batch`. A non-finite output scores minus infinity."""
+    return Objective(IN_PYTHON, n_samples, *np.empty((2, 0), np.float32))
+
+
+@step
+def is_finite(values: np.ndarray, start: int, length: int) -> bool:
+    poison = filled(0.0)
+    for i in range(0, length, WIDTH):
+        poison = add_exact_product(load(values, start + i), 0.0, poison)
+    return total(poison) == 0
+
+
 @step
 def sign_fitness(values: np.ndarray, start: int, objective: Objective) -> float:
     poison = hits = calls = positives = samples = filled(0.0)
     for i in range(0, len(objective.target), WIDTH):
         x, y, real = load(values, start + i), load(objective.target, i), load(objective.weights, i)
-        hits, calls = multiply_add(x > 0.0, y, hits), multiply_add(x > 0.0, real, calls)
+        hits, calls = add_exact_product(x > 0.0, y, hits), add_exact_product(x > 0.0, real, calls)
         positives, samples = positives + y, samples + real
-        poison = multiply_add(x, 0.0, poison)
+        poison = add_exact_product(x, 0.0, poison)
     if total(poison) != 0:
         return 0.0
     n_positive, n_negative = np.float64(total(positives)), np.float64(total(samples - positives))

@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cgpfc_cli.compiled import lean_kernel, step
-from cgpfc_cli.gp.breeding import LEAF_RATE, Rules, cut, graft, random_tree, tournament
+from cgpfc_cli.gp.breeding import LEAF_RATE, Breeding, cut, graft, random_tree, tournament
+from cgpfc_cli.gp.callback import call_python
 from cgpfc_cli.gp.chance import below, stream, uniform
 from cgpfc_cli.gp.fitness import (
     CORRELATION,
+    IN_PYTHON,
     SIGN,
     Objective,
     correlation_fitness,
+    is_finite,
     sign_fitness,
 )
 from cgpfc_cli.gp.lanes import WIDTH, load, store
@@ -35,12 +38,13 @@ class Workspace(NamedTuple):
     path: np.ndarray
     stack: np.ndarray
     plan: np.ndarray
-    batch: Batch  # outputs that wait for a logistic fit
+    batch: Batch  # outputs that wait to be scored together
     batch_owner: np.ndarray
     batch_hash: np.ndarray
     multipliers: np.ndarray  # of the hash
     memo_hash: np.ndarray  # outputs seen before, and their fitness
     memo_fitness: np.ndarray
+    score_batch: int = 0  # the `id` of a function that scores so many outputs of the batch
 
 
 def largest_tree(depth: int) -> int:
@@ -48,20 +52,20 @@ def largest_tree(depth: int) -> int:
 
 
 def new_workspace(
-    rules: Rules, population_size: int, n_samples: int, rng: np.random.Generator
+    rules: Breeding, population_size: int, n_samples: int, rng: np.random.Generator
 ) -> Workspace:
     return Workspace(
         state=stream(rng),
         wins=np.empty(population_size, np.uint32),
         path=np.empty((rules.max_depth + 1, 2), np.uint32),
         stack=np.zeros(rules.max_depth + 1, np.uint32),
-        plan=np.empty((largest_tree(max(rules.initial_depth, rules.mutation_depth)), 3), np.uint32),
+        plan=np.empty((largest_tree(max(rules.initial_depth, rules.mutation_depth)), 4), np.uint32),
         batch=new_batch(n_samples),
         batch_owner=np.empty(WIDTH, np.uint32),
         batch_hash=np.empty(WIDTH, np.uint64),
         multipliers=rng.integers(2**64, size=n_samples, dtype=np.uint64),
         memo_hash=np.zeros(2**MEMO_BITS, np.uint64),
-        memo_fitness=np.empty(2**MEMO_BITS, np.float32),
+        memo_fitness=np.empty(2**MEMO_BITS),
     )
 
 
@@ -101,22 +105,24 @@ def _choose_parents(
 def breed(
     pool: Pool,
     rows: Rows,
-    rules: Rules,
+    rules: Breeding,
     objective: Objective,
     work: Workspace,
     parents: Population,
     children: Population,
+    brood: tuple[int, int],
     mutation_rate: float,
 ) -> None:
     """Fill `children` with offspring of `parents`, or with random trees if there are none.
 
+    Only those from the start of `brood` to its stop are made; broods must come in order.
     A parent's fitness is only compared. A child that breaks a limit is replaced by its parent.
     """
     nodes, state, words = pool.nodes, work.state, rows.values.view(np.uint32)
     waiting = 0
-    if len(parents.roots):
+    if len(parents.roots) and brood[0] == 0:
         _choose_parents(state, parents, rules.tournament_size, work.wins, children.roots)
-    for child in range(len(children.roots)):
+    for child in range(brood[0], brood[1]):
         first_new = pool.used[0]
         if len(parents.roots) == 0:  # ramped half-and-half
             depth, leaf_rate = 1 + child // 2 % rules.initial_depth, LEAF_RATE * (child % 2)
@@ -142,6 +148,8 @@ def breed(
             children.fitness[child] = sign_fitness(rows.values, start, objective)
         elif objective.kind == CORRELATION:
             children.fitness[child] = correlation_fitness(rows.values, start, objective)
+        elif objective.kind == IN_PYTHON and not is_finite(rows.values, start, rows.length):
+            children.fitness[child] = -np.inf
         else:
             digest = _hash(words[start:], work.multipliers)
             if work.memo_hash[_slot(digest)] == digest:
@@ -153,8 +161,11 @@ def breed(
                     )
                 work.batch_owner[waiting], work.batch_hash[waiting] = child, digest
                 waiting += 1
-        if waiting == WIDTH or (waiting > 0 and child == len(children.roots) - 1):
-            logistic_fitness(work.batch, objective)
+        if waiting == WIDTH or (waiting > 0 and child == brood[1] - 1):
+            if objective.kind == IN_PYTHON:
+                call_python(work.score_batch, (waiting,))
+            else:
+                logistic_fitness(work.batch, objective)
             for lane in range(waiting):
                 fitness, digest = work.batch.fitness[lane], work.batch_hash[lane]
                 children.fitness[work.batch_owner[lane]] = fitness

@@ -2,6 +2,7 @@
 
 Arithmetic and comparisons work lane by lane, with plain numbers too; a comparison gives 1 or 0.
 LLVM maps the lanes to whatever registers the processor has, and the results are the same on all.
+A few NumPy functions take lanes too, so that an operator of formulas is written only once.
 Numba's own vectoriser would need fast-math for sums, and only vectorises innermost loops.
 """
 
@@ -9,16 +10,19 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic, models, overload, overload_method, register_model
 
 WIDTH = 16
 Lanes = Any  # exists only inside kernels
 
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
+_DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
 class _LanesType(types.Type):
@@ -83,6 +87,59 @@ def _power_of_two(builder: Any, whole: Any) -> Any:
     return builder.bitcast(builder.shl(biased, _INTEGERS([23] * WIDTH)), _FLOATS)
 
 
+def _exponent(builder: Any, positive: Any) -> Any:
+    biased = builder.lshr(builder.bitcast(positive, _INTEGERS), _INTEGERS([23] * WIDTH))
+    return builder.sitofp(builder.sub(biased, _INTEGERS([126] * WIDTH)), _FLOATS)
+
+
+def _fraction(builder: Any, positive: Any) -> Any:
+    digits = builder.and_(builder.bitcast(positive, _INTEGERS), _INTEGERS([2**23 - 1] * WIDTH))
+    return builder.bitcast(builder.or_(digits, _INTEGERS([126 << 23] * WIDTH)), _FLOATS)
+
+
+def _fused_in_float64(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, rounded once. Without the instruction, LLVM would call a function for each lane.
+
+    The product is exact in float64. Rounding the sum twice can only go wrong where the first
+    rounding lands halfway between two float32 values, so those rare cases go to LLVM.
+    """
+
+    def masked(integers: Any, mask: int) -> Any:
+        return builder.and_(integers, _INTEGERS([mask] * WIDTH))
+
+    x, y, z = (builder.fpext(value, _DOUBLES) for value in (a, b, c))
+    wide = builder.fadd(builder.fmul(x, y), z)
+    quick, start = builder.fptrunc(wide, _FLOATS), builder.block
+    low = builder.trunc(builder.bitcast(wide, ir.VectorType(ir.IntType(64), WIDTH)), _INTEGERS)
+    halfway = builder.icmp_unsigned("==", masked(low, 2**29 - 1), _INTEGERS([2**28] * WIDTH))
+    # Subnormal numbers have their halfway points elsewhere.
+    size = builder.sub(masked(builder.bitcast(quick, _INTEGERS), 2**31 - 1), _INTEGERS([1] * WIDTH))
+    tiny = builder.icmp_unsigned("<", size, _INTEGERS([2**23] * WIDTH))
+    doubts = builder.bitcast(builder.or_(halfway, tiny), ir.IntType(WIDTH))
+    with builder.if_then(cgutils.is_not_null(builder, doubts), likely=False):
+        careful, end = _builtin("fma")(builder, a, b, c), builder.block
+    result = builder.phi(_FLOATS)
+    result.add_incoming(quick, start)
+    result.add_incoming(careful, end)
+    return result
+
+
+def _target() -> tuple[str, list[str]]:
+    """The processor that kernels are compiled for, and its features."""
+    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return triple, features.split(",")
+
+
+def _fused(builder: Any, *values: Any) -> Any:
+    triple, features = _target()
+    can_fuse = "+fma" in features or not triple.startswith("x86")
+    return (_builtin("fma") if can_fuse else _fused_in_float64)(builder, *values)
+
+
+def _fits_a_register(builder: Any, values: Any) -> Any:
+    return ir.IntType(1)("+avx512f" in _target()[1])
+
+
 def _total(builder: Any, values: Any) -> Any:
     for half in (8, 4, 2, 1):
         partners = _INTEGERS([lane ^ half for lane in range(WIDTH)])
@@ -108,6 +165,7 @@ _overload_operator(operator.sub, ir.IRBuilder.fsub)
 _overload_operator(operator.mul, ir.IRBuilder.fmul)
 _overload_operator(operator.truediv, ir.IRBuilder.fdiv)
 _overload_operator(operator.gt, _comparison(">"))
+_overload_operator(operator.lt, _comparison("<"))
 _overload_operator(operator.eq, _comparison("=="))
 
 filled = _lanewise(lambda builder, value: value)
@@ -116,12 +174,31 @@ lesser = _lanewise(_choice("<"))
 greater = _lanewise(_choice(">"))
 magnitude = _lanewise(_builtin("fabs"))
 root = _lanewise(_builtin("sqrt"))
-rounded = _lanewise(_builtin("rint"))
-multiply_add = _lanewise(_builtin("fma"))
+multiply_add = _lanewise(_fused)
+add_exact_product = _lanewise(_builtin("fmuladd"))  # fused or not, an exact product gives the same
 power_of_two = _lanewise(_power_of_two)  # of whole numbers from -126 to 127
 interleave_low = _lanewise(_interleaving(0))  # a[0], b[0], a[1], b[1], ... b[7]
 interleave_high = _lanewise(_interleaving(WIDTH // 2))
 total = _lanewise(_total, returns=types.float32)
+fits_a_register = _lanewise(_fits_a_register, returns=types.boolean)
+_exponents, _fractions = _lanewise(_exponent), _lanewise(_fraction)
+
+
+def _frexp(x: Lanes) -> tuple[Lanes, Lanes]:
+    """For positive, finite lanes only."""
+    subnormal = x < 2.0**-126
+    normal = where(subnormal, x * 2.0**24, x)
+    return _fractions(normal), _exponents(normal) - subnormal * 24
+
+
+_INLINED = {"jit_options": {"forceinline": True}}
+overload(np.frexp, strict=False, **_INLINED)(lambda x: _frexp if x == _LANES else None)
+overload(np.abs, **_INLINED)(lambda x: (lambda x: magnitude(x)) if x == _LANES else None)
+overload(np.sqrt, **_INLINED)(lambda x: (lambda x: root(x)) if x == _LANES else None)
+overload(np.where, **_INLINED)(
+    lambda x, a, b: (lambda x, a, b: where(x, a, b)) if x == _LANES else None
+)
+overload_method(_LanesType, "astype", **_INLINED)(lambda x, float32: lambda x, float32: x)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -13,6 +13,7 @@ from cgpfc_cli.gp.fitness import Objective
 from cgpfc_cli.gp.lanes import (
     WIDTH,
     Lanes,
+    add_exact_product,
     filled,
     greater,
     interleave_high,
@@ -23,13 +24,13 @@ from cgpfc_cli.gp.lanes import (
     multiply_add,
     power_of_two,
     root,
-    rounded,
     store,
     total,
     where,
 )
 from cgpfc_cli.gp.outputs import aligned, padded_length
 
+ROUNDER = 1.5 * 2**23  # float32 has no fractions at this size
 MAX_STEPS = 30
 TOLERANCE = 1e-4  # on the Newton decrement squared, before the last step
 
@@ -37,13 +38,12 @@ TOLERANCE = 1e-4  # on the Newton decrement squared, before the last step
 class Batch(NamedTuple):
     outputs: np.ndarray  # flat: one row for each of WIDTH individuals
     spare: np.ndarray
-    recalls: np.ndarray  # float64 until the end, so that equal accuracies tie exactly
-    fitness: np.ndarray
+    fitness: np.ndarray  # float64
 
 
 def new_batch(n_samples: int) -> Batch:
     size = WIDTH * padded_length(n_samples)
-    batch = Batch(aligned(size), aligned(size), np.empty(WIDTH), aligned(WIDTH))
+    batch = Batch(aligned(size), aligned(size), np.empty(WIDTH))
     batch.outputs[:] = 0
     return batch
 
@@ -61,12 +61,12 @@ def _riffle(source: np.ndarray, target: np.ndarray) -> None:
 @step
 def _sigmoid(t: Lanes) -> Lanes:
     exponent = lesser(greater(t * -1.44269504, -40.0), 40.0)  # exp(-t) = 2 ** exponent
-    whole = rounded(exponent)
+    whole = exponent + ROUNDER - ROUNDER
     part = exponent - whole
     power = multiply_add(part, 0.00957010, 0.05591786)  # 2 ** part, within 3e-6
     power = multiply_add(part, multiply_add(part, power, 0.24024745), 0.69312181)
     power = multiply_add(part, power, 0.99999926)
-    return 1.0 / multiply_add(power, power_of_two(whole), 1.0)
+    return 1.0 / add_exact_product(power, power_of_two(whole), 1.0)
 
 
 @step
@@ -76,7 +76,7 @@ def _standardise(z: np.ndarray, n_samples: int) -> tuple[Lanes, Lanes]:
     for i in range(n_samples):
         x = load(z, i * WIDTH)
         reach = greater(magnitude(x * 0.5 - origin), reach)  # halves cannot overflow
-        poison = multiply_add(x, 0.0, poison)
+        poison = add_exact_product(x, 0.0, poison)
     finite = poison == 0.0
     varies = finite * (reach > 0.0)
     sums, squares = filled(0.0), filled(0.0)
@@ -95,11 +95,12 @@ def _standardise(z: np.ndarray, n_samples: int) -> tuple[Lanes, Lanes]:
 def _fit(z: np.ndarray, y: np.ndarray, train: np.ndarray, ridge: float) -> tuple[Lanes, Lanes]:
     """Newton's method on sum(log-loss of a + b z) + ridge b^2 / 2."""
     a, b, active = filled(0.0), filled(0.0), filled(1.0)
-    for _ in range(MAX_STEPS):
+    even = _sigmoid(a)  # every sample's probability at the start
+    for n_steps in range(MAX_STEPS):
         ga, gb, haa, hab, hbb = filled(0.0), b * ridge, filled(1e-9), filled(0.0), filled(ridge)
         for i in train:
             x = load(z, i * WIDTH)
-            p = _sigmoid(multiply_add(b, x, a))
+            p = _sigmoid(multiply_add(b, x, a)) if n_steps else even
             error, weight = p - y[i], p * (1.0 - p)
             moment = weight * x
             ga, gb = ga + error, multiply_add(error, x, gb)
@@ -116,7 +117,7 @@ def _fit(z: np.ndarray, y: np.ndarray, train: np.ndarray, ridge: float) -> tuple
 @lean_kernel
 def logistic_fitness(batch: Batch, objective: Objective) -> None:
     """Fill `batch.fitness`. The outputs are overwritten."""
-    z, recalls, out = batch.outputs, batch.recalls, batch.fitness
+    z, recalls, out = batch.outputs, batch.fitness, batch.spare
     y, folds, sizes, ridge = objective.target, objective.folds, objective.sizes, objective.ridge
     for _ in range(2):
         _riffle(z, batch.spare)
@@ -131,10 +132,12 @@ def logistic_fitness(batch: Batch, objective: Objective) -> None:
         for position in range(n_train, n_train + n_negative + n_positive):
             i = folds[fold, position]
             called = multiply_add(b, load(z, i * WIDTH), a) > 0.0
-            right = multiply_add(called, n_negative if y[i] else -n_positive, right)
+            right = add_exact_product(called, n_negative if y[i] else -n_positive, right)
         store(out, 0, right)
         for lane in range(WIDTH):
             recalls[lane] += out[lane] / (2 * n_negative * n_positive)
     for lane in range(WIDTH):
-        out[lane] = recalls[lane] / len(folds)
+        out[lane] = recalls[lane] / len(folds)  # in float32, equal accuracies tie exactly
     store(out, 0, where(varies, load(out, 0), finite * 0.5))
+    for lane in range(WIDTH):
+        batch.fitness[lane] = out[lane]

@@ -5,13 +5,46 @@ in scratch rows. The older subtrees that it needs are computed once and kept, un
 full and starts afresh.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cgpfc_cli.compiled import step
-from cgpfc_cli.gp.lanes import WIDTH, filled, greater, lesser, load, store, where
-from cgpfc_cli.gp.trees import ADD, DIV, IF, MAX, MIN, MUL, SUB, Pool
+from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.formula.operators import OPERATORS, Operator
+from cgpfc_cli.gp.callback import call_python
+from cgpfc_cli.gp.lanes import (
+    WIDTH,
+    filled,
+    fits_a_register,
+    greater,
+    lesser,
+    load,
+    store,
+    where,
+)
+from cgpfc_cli.gp.trees import (
+    ADD,
+    CONSTANT,
+    DIV,
+    IF,
+    LOG,
+    MAX,
+    MIN,
+    MUL,
+    OWN,
+    SQRT,
+    SUB,
+    TANH,
+    Pool,
+)
+
+SHORT_ROW = 192  # samples
+
+Places = tuple[int, ...]  # a row's length, and where a node's row and its three children's start
+
+_log, _sqrt, _abs, _tanh = (step(OPERATORS[n].function) for n in ("log", "sqrt", "abs", "tanh"))
 
 
 class Rows(NamedTuple):
@@ -22,6 +55,7 @@ class Rows(NamedTuple):
     end: int
     next_free: np.ndarray  # one counter
     owners: np.ndarray  # the node of each cached row
+    apply_primitive: int = 0  # the `id` of that function, with its first two arguments bound
 
 
 def aligned(size: int) -> np.ndarray:
@@ -49,26 +83,75 @@ def new_rows(terminals: np.ndarray, n_scratch: int, n_cached: int) -> Rows:
     return Rows(values, length, first_scratch, first_cached, end, np.array([first_cached]), owners)
 
 
+def apply_primitive(
+    own: Sequence[Operator], table: np.ndarray, operator: int, row: int, *children: int
+) -> None:
+    """Fill a row with a user's primitive, which gets copies because it might overwrite them."""
+    arity, _, _, _, primitive = own[operator - OWN]
+    assert primitive is not None
+    table[row] = primitive(*[table[child].copy() for child in children[:arity]])
+
+
 @step
-def _compute(node: Any, left: int, right: int, third: int, rows: Rows, row: int) -> None:
-    """Apply a node to its children's rows. OPERATORS in formula.py states the same in NumPy."""
-    values, length = rows.values, rows.length
-    a, b, c, out = left * length, right * length, third * length, row * length
-    if node.operator == DIV:
-        for i in range(0, length, WIDTH):
-            x, y = load(values, a + i), load(values, b + i)
-            store(values, out + i, where(y == 0.0, 0.0, x / y))
-        return
-    # Working out all the cheap operators costs less than a mispredicted branch to one.
-    operator = filled(node.operator)
+def _apply_cheap(operator: Any, constant: float, values: np.ndarray, places: Places) -> None:
+    """As `OPERATORS` says in NumPy. Given a fixed operator, only its own line is compiled."""
+    length, out, a, b, c = places
     for i in range(0, length, WIDTH):
         x, y, z = load(values, a + i), load(values, b + i), load(values, c + i)
-        result = where(operator == IF, where(x > 0.0, y, z), node.value)
+        result = where(operator == IF, where(x > 0.0, y, z), constant)
         result = where(operator == ADD, x + y, result)
         result = where(operator == SUB, x - y, result)
         result = where(operator == MUL, x * y, result)
         result = where(operator == MIN, lesser(x, y), result)
         store(values, out + i, where(operator == MAX, greater(x, y), result))
+
+
+@partial(kernel, _nrt=False, forceinline=False)  # it would inherit that flag from its caller
+def _apply(operator: int, constant: float, values: np.ndarray, places: Places) -> None:
+    """Any built-in operator but division. Inlined, this would double the time to compile."""
+    length, out, a, _, _ = places
+    if operator == ADD:
+        _apply_cheap(ADD, constant, values, places)
+    elif operator == SUB:
+        _apply_cheap(SUB, constant, values, places)
+    elif operator == MUL:
+        _apply_cheap(MUL, constant, values, places)
+    elif operator == MIN:
+        _apply_cheap(MIN, constant, values, places)
+    elif operator == MAX:
+        _apply_cheap(MAX, constant, values, places)
+    elif operator == IF:
+        _apply_cheap(IF, constant, values, places)
+    elif operator == CONSTANT:
+        _apply_cheap(CONSTANT, constant, values, places)
+    else:
+        for i in range(0, length, WIDTH):
+            x = load(values, a + i)
+            if operator == LOG:
+                x = _log(x)
+            elif operator == TANH:
+                x = _tanh(x)
+            else:
+                x = _sqrt(x) if operator == SQRT else _abs(x)
+            store(values, out + i, x)
+
+
+@step
+def _compute(node: Any, left: int, right: int, third: int, rows: Rows, row: int) -> None:
+    """Apply a node to its children's rows."""
+    operator, values, length = node.operator, rows.values, rows.length
+    _, out, a, b, _ = places = length, row * length, left * length, right * length, third * length
+    if operator < DIV and length <= SHORT_ROW and fits_a_register(filled(operator)):
+        # Working out all the cheap operators costs less than a mispredicted branch to one.
+        _apply_cheap(filled(operator), node.value, values, places)
+    elif operator == DIV:
+        for i in range(0, length, WIDTH):
+            x, y = load(values, a + i), load(values, b + i)
+            store(values, out + i, where(y == 0.0, 0.0, x / y))
+    elif operator < OWN:
+        _apply(operator, node.value, values, places)
+    else:
+        call_python(rows.apply_primitive, (operator, row, left, right, third))
 
 
 @step

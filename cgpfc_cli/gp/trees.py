@@ -5,15 +5,18 @@ always comes after its children in the pool. Node 0 stands for "no child", and n
 `n_terminals` are the features.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cgpfc_cli.compiled import kernel, step
-from cgpfc_cli.formula.tree import OPERATORS, Call, Constant, Feature, Formula
+from cgpfc_cli.formula.operators import Operator
+from cgpfc_cli.formula.tree import Call, Constant, Feature, Formula
 
-ADD, SUB, MUL, DIV, MIN, MAX, IF, CONSTANT, FEATURE = range(9)  # begins as OPERATORS does
+# Leaves, cheap operators, dear ones, and from OWN up a user's primitives.
+FEATURE, CONSTANT, ADD, SUB, MUL, MIN, MAX, IF, DIV, LOG, SQRT, ABS, TANH, OWN = range(14)
+BUILT_IN = ("add", "sub", "mul", "min", "max", "if", "div", "log", "sqrt", "abs", "tanh")
 
 NODE = np.dtype(
     [
@@ -50,7 +53,7 @@ def with_room(pool: Pool, n_more: int) -> Pool:
     used = pool.used[0]
     if used + n_more <= len(pool.nodes):
         return pool
-    nodes = np.empty(2 * used + 4 * n_more, NODE)  # costs no memory until it is written
+    nodes = np.empty(used + used // 2 + 2 * n_more, NODE)  # costs no memory until it is written
     nodes[:used].view(np.uint8)[:] = pool.nodes[:used].view(np.uint8)
     return Pool(nodes, pool.used)
 
@@ -60,7 +63,7 @@ def add_node(pool: Pool, operator: int, left: int, right: int, third: int) -> np
     index = np.uint32(pool.used[0])
     pool.used[0] += 1
     node, a, b, c = pool.nodes[index], pool.nodes[left], pool.nodes[right], pool.nodes[third]
-    is_inner = operator < CONSTANT
+    is_inner = operator > CONSTANT
     node.operator, node.left, node.right, node.third, node.row = operator, left, right, third, 0
     node.n_nodes = 1 + a.n_nodes + b.n_nodes + c.n_nodes
     node.n_inner = is_inner + a.n_inner + b.n_inner + c.n_inner
@@ -99,12 +102,13 @@ def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int, owners: np
     pool.used[0] = kept
 
 
-def to_formula(pool: Pool, root: int, names: Sequence[str]) -> Formula:
+def to_formula(pool: Pool, root: int, names: Sequence[str], own: Mapping[str, Operator]) -> Formula:
     # A nested function that called itself would be a cycle, and keep the pool until a collection.
     *children, _, _, _, value, operator, _ = pool.nodes[root].item()
     if operator == FEATURE:
         return Feature(names[root - 1])
     if operator == CONSTANT:
         return Constant(value)
-    arguments = [to_formula(pool, child, names) for child in children if child]
-    return Call(list(OPERATORS)[operator], tuple(arguments))
+    arguments = [to_formula(pool, child, names, own) for child in children if child]
+    name = (*BUILT_IN, *own)[operator - ADD]
+    return Call(name, tuple(arguments), own.get(name))

@@ -15,6 +15,7 @@ from cgpfc_cli.folds import class_sizes, stratified_folds
 from cgpfc_cli.formula.export import python_source
 from cgpfc_cli.formula.simplify import simplify
 from cgpfc_cli.formula.tree import Feature, Formula, features_of
+from cgpfc_cli.gp import criteria
 from cgpfc_cli.gp import fitness as objectives
 from cgpfc_cli.gp.engine import Evolved, Search, SearchSettings, evolve
 from cgpfc_cli.methods.base import Supervised
@@ -23,6 +24,7 @@ from cgpfc_cli.parameters import Count, Positive, Seed, Share
 from cgpfc_cli.preprocessing.scaling import Scaling
 
 Values = Literal["standardised", "three-level"]
+Fitness = Literal["logistic", "sign", "auc", "fisher", "information-gain"] | criteria.OwnFitness
 
 
 class _Transformer(TransformerMixin, Supervised):
@@ -61,16 +63,20 @@ class CGPFC(_Transformer, SearchSettings):
         The features that formulas may use.
     threshold : float
         The correlation above which `RedundancyClustering` groups two features.
-    fitness : {"logistic", "sign"}
-        Balanced accuracy of a cross-validated logistic regression, or of `output > 0`.
+    fitness : {"logistic", "sign", "auc", "fisher", "information-gain"} or function
+        The first two are the balanced accuracy of a cross-validated logistic regression, and of
+        `output > 0`. A function `f(output, positive)` gets a formula's value and a boolean for
+        each training sample, and returns a number that is higher for a better formula.
     inner_folds, ridge : int, float
         The logistic fitness's folds, and its penalty on the slope.
     population_size, population_factor : int or None, float or None
         The population, or else its size per terminal. With neither: 20 per representative,
         or 3 per feature (2 from 5,000 features up).
     generations, early_stop : int, bool
-        Generations after the first, and whether a fitness of 1 ends the search.
-    functions : tuple of {"add", "sub", "mul", "div", "min", "max", "if"}
+        Generations after the first, and whether a named fitness of 1 ends the search.
+    functions : tuple of str or function
+        From "add", "sub", "mul", "div", "min", "max", "if", "log", "sqrt", "abs" and "tanh", and
+        your own functions of one to three arrays, which must work element by element.
     initial_depth, mutation_depth : int
         The deepest tree that ramped half-and-half, and mutation, make. A root has depth 0.
     max_depth, max_nodes : int
@@ -112,7 +118,7 @@ class CGPFC(_Transformer, SearchSettings):
     values: Values = "standardised"
     terminals: Literal["representatives", "all"] = "representatives"
     threshold: Share = 0.9
-    fitness: Literal["logistic", "sign"] = "logistic"
+    fitness: Fitness = "logistic"
     inner_folds: Annotated[int, Field(ge=2)] = 3
     ridge: Positive = 0.01
     population_size: Annotated[Count, Field(le=5_000_000)] | None = None
@@ -197,7 +203,11 @@ class CGPFC(_Transformer, SearchSettings):
 
     def _objective(
         self, positive: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator
-    ) -> objectives.Objective:
+    ) -> objectives.Objective | criteria.Criterion:
+        if callable(self.fitness):
+            return criteria.own(self.fitness, positive)
+        if self.fitness in criteria.CRITERIA:
+            return criteria.CRITERIA[self.fitness](positive)
         if self.fitness == "sign":
             return objectives.sign(positive)
         y, seed = positive.astype(np.int64), int(rng.integers(2**32))
@@ -214,7 +224,7 @@ class GPFC(CGPFC):
 
     values: Values = "three-level"
     terminals: Literal["representatives", "all"] = "all"
-    fitness: Literal["logistic", "sign"] = "sign"
+    fitness: Fitness = "sign"
 
 
 def _fresh(

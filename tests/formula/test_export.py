@@ -10,12 +10,14 @@ from deap import gp
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cgpfc_cli.errors import InputError
 from cgpfc_cli.formula.export import python_source, to_deap, to_latex
 from cgpfc_cli.formula.syntax import parse_formula
 from cgpfc_cli.formula.tree import Feature
 from cgpfc_cli.methods.formula_classifier.model import FormulaModel, Score, Term
 from cgpfc_cli.preprocessing.scaling import Scaling, ScalingKind
 from tests.formula.formulas import AWKWARD_NAMES, edge_columns, formulas
+from tests.formula.primitives import PRIMITIVES
 
 awkward_formulas = formulas(st.sampled_from(AWKWARD_NAMES))
 
@@ -46,6 +48,22 @@ def test_latex_spelling():
         r"\frac{\left(\texttt{a} + 1 \times 10^{-9}\right) \cdot "
         r'\mathrm{max}\left(\texttt{b\_1}, -2\right)}{\texttt{"50\%"}}'
     )
+    assert to_latex(parse_formula("soft_plus(log(1) - sqrt(2) * abs(3))", PRIMITIVES)) == (
+        r"\mathrm{soft\_plus}\left(\log\left|1\right| - \sqrt{\left|2\right|} \cdot "
+        r"\left|3\right|\right)"
+    )
+
+
+def test_a_primitive_that_cannot_be_written_out_is_named():
+    table = pd.Series([2.0])
+
+    def weighted(a):
+        return a * table[0]
+
+    with pytest.raises(InputError, match="weighted: it uses table"):
+        python_source(
+            [parse_formula("weighted(1)", [weighted])], [], Scaling.fit(np.eye(2)[:, :0], "robust")
+        )
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

@@ -26,6 +26,7 @@ def test_values_never_change(formula):
         ("max(a + b, a + b)", "a + b"),
         ("min(a, min(b, a))", "min(b, a)"),
         ("max(min(a, b), b)", "b"),
+        ("log(abs(abs(sqrt(a)))) + tanh(0)", "log(sqrt(a))"),
         ("if(0, a, b)", "b"),
         ("if(c, a, a)", "a"),
         ("if(a, if(a, b, c), if(a, d, e))", "if(a, b, e)"),

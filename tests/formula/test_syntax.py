@@ -6,9 +6,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cgpfc_cli.errors import InputError
-from cgpfc_cli.formula.syntax import MAX_DEPTH, MAX_LENGTH, parse_formula
+from cgpfc_cli.formula.syntax import MAX_DEPTH, MAX_LENGTH, parse_for_display, parse_formula
 from cgpfc_cli.formula.tree import Constant
 from tests.formula.formulas import AWKWARD_NAMES, formulas
+from tests.formula.primitives import PRIMITIVES
 
 
 @settings(max_examples=200)
@@ -16,7 +17,16 @@ from tests.formula.formulas import AWKWARD_NAMES, formulas
 @example(Constant(np.uint32(0x15AE43FD).view(np.float32)))  # its shortest spelling rounds wrongly
 def test_text_is_one_printable_line_that_parses_back(formula):
     assert str(formula).isprintable()
-    assert parse_formula(str(formula)) == formula
+    assert parse_formula(str(formula), PRIMITIVES) == formula
+    assert parse_for_display(f"{formula}; {formula}") == [formula, formula]
+
+
+def test_an_unknown_primitive_can_be_shown_but_not_evaluated():
+    (formula,) = parse_for_display('mine(log, "a;b") + log(mine)')
+    assert str(formula.renamed(str.upper)) == 'mine(LOG, "A;B") + log(MINE)'
+    with pytest.raises(InputError, match="mine is not built in"):
+        formula.evaluate(dict.fromkeys(formula.features, 1), 1)
+    assert parse_for_display("") == []
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,11 @@ def test_shape_of_a_tree():
     assert features_of([parse_formula("c - d"), formula]) == ["c", "d", "b", "a"]
 
 
+def test_renaming_swaps_names_at_once_and_leaves_functions_alone():
+    formula = parse_formula('min(a, "min") - b * 2').renamed({"a": "b", "b": "a", "min": "HLA-A"})
+    assert str(formula) == 'min(b, "HLA-A") - a * 2'
+
+
 def test_equal_trees_are_one_key_even_after_pickling():
     formula = parse_formula("a + 0.1")
     assert len({formula, pickle.loads(pickle.dumps(formula)), parse_formula("0.1 + a")}) == 2

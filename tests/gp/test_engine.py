@@ -1,9 +1,12 @@
 """The compiled search against DEAP's tree evaluation and scikit-learn's logistic regression."""
 
+import gc
 import json
 import os
 import subprocess
 import sys
+import tracemalloc
+from itertools import accumulate
 
 import numpy as np
 import pytest
@@ -16,16 +19,17 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
 
 from cgpfc_cli.folds import stratified_folds
+from cgpfc_cli.formula.operators import OPERATORS, own_operators
 from cgpfc_cli.formula.tree import Call, Constant
-from cgpfc_cli.gp import engine, fitness
+from cgpfc_cli.gp import engine, fitness, memory
 from cgpfc_cli.gp.breeding import cut, tournament
 from cgpfc_cli.gp.chance import stream
+from cgpfc_cli.gp.criteria import Criterion
 from cgpfc_cli.gp.engine import Search, evolve
-from cgpfc_cli.gp.outputs import output_of
 from cgpfc_cli.gp.trees import to_formula
+from tests.formula.primitives import blend, gap, square
 
 # Steps have no entry point of their own.
-compiled_output_of = njit(lambda *arguments: output_of(*arguments))
 compiled_tournament = njit(lambda *arguments: tournament(*arguments))
 compiled_cut = njit(lambda *arguments: cut(*arguments))
 
@@ -38,7 +42,15 @@ PLAIN_OPERATORS = {
     "min": lambda a, b: a if a < b else b,
     "max": lambda a, b: a if a > b else b,
     "if": lambda a, b, c: b if a > 0 else c,
+    "log": lambda a: OPERATORS["log"].function(a)[()],  # test_operators.py checks these two
+    "tanh": lambda a: OPERATORS["tanh"].function(a)[()],
+    "sqrt": lambda a: np.sqrt(abs(a)),
+    "abs": lambda a: abs(a),
+    "square": lambda a: a * a,
+    "gap": lambda a, b: abs(a - b),
+    "blend": lambda a, b, c: a * b - c,
 }
+EVERY_FUNCTION = (*OPERATORS, square, gap, blend)
 
 
 def problem(seed, n_samples=37, kind="continuous"):
@@ -78,9 +90,10 @@ def watch(monkeypatch):
     def run(terminals, objective, search, seed=0):
         generations, breed = [], engine.breed
 
-        def watched(pool, rows, rules, objective, work, parents, children, rate):
-            breed(pool, rows, rules, objective, work, parents, children, rate)
-            formulas = [to_formula(pool, root, NAMES) for root in children.roots]
+        def watched(pool, rows, rules, objective, work, parents, children, *rest):
+            breed(pool, rows, rules, objective, work, parents, children, *rest)
+            own = own_operators(search.functions)
+            formulas = [to_formula(pool, root, NAMES, own) for root in children.roots]
             generations.append(list(zip(formulas, children.fitness, strict=True)))
             run.state = pool, rows, work, children.roots.copy()
 
@@ -99,19 +112,29 @@ def outputs(formula, terminals):
 
 
 @pytest.mark.parametrize("kind", ["continuous", "three-level", "huge"])
-def test_outputs_equal_deaps_bit_for_bit(watch, monkeypatch, kind):
-    monkeypatch.setattr(engine, "drop_unreachable", lambda *_: None)  # keeps the last roots valid
-    terminals, positive = problem(1, kind=kind)
-    watch(terminals, fitness.sign(positive), Search(120, generations=6, early_stop=False))
-    pool, rows, work, roots = watch.state
-    overflows = 0
-    for root in roots:
-        start = compiled_output_of(pool, root, pool.used[0], rows, work.stack)
-        formula = to_formula(pool, root, NAMES)
+@pytest.mark.parametrize("n_samples", [37, 200])  # long rows take another path
+def test_outputs_equal_deaps_bit_for_bit(watch, kind, n_samples):
+    terminals, _ = problem(1, n_samples, kind)
+    seen = []
+
+    def position(outputs):
+        """A fitness that tells which output it was given."""
+        seen.extend(outputs.copy())
+        return np.arange(len(seen) - len(outputs), len(seen))
+
+    search = Search(100, generations=5, functions=EVERY_FUNCTION, tournament_size=1)
+    generations = watch(terminals, Criterion(position, perfect=np.inf), search)
+    overflows, used = 0, set()
+    for formula, found in generations[-1]:
         expected = deap_outputs(formula, terminals)
-        np.testing.assert_array_equal(rows.values[start : start + len(positive)], expected)
         np.testing.assert_array_equal(outputs(formula, terminals), expected)
-        overflows += not np.isfinite(expected).all()
+        if np.isfinite(expected).all():
+            np.testing.assert_array_equal(seen[int(found)], expected)
+            used |= {node.operator for node in formula.nodes() if isinstance(node, Call)}
+        else:
+            assert found == -np.inf
+            overflows += 1
+    assert used == PLAIN_OPERATORS.keys()
     assert (overflows > 0) == (kind == "huge")
 
 
@@ -149,9 +172,9 @@ def test_logistic_fitness_equals_scikit_learns(watch, kind):
 
 
 @pytest.mark.parametrize("kind", ["continuous", "three-level", "huge"])
-@pytest.mark.parametrize("cache_bytes", [0, engine.CACHE_BYTES])
+@pytest.mark.parametrize("cache_bytes", [0, memory.CACHE_BYTES])
 def test_sign_fitness_equals_the_plain_one(watch, monkeypatch, kind, cache_bytes):
-    monkeypatch.setattr(engine, "CACHE_BYTES", cache_bytes)
+    monkeypatch.setattr(memory, "CACHE_BYTES", cache_bytes)
     terminals, positive = problem(3, kind=kind)
     search = Search(60, generations=20, early_stop=False)
     for generation in watch(terminals, fitness.sign(positive), search):
@@ -204,6 +227,43 @@ def test_the_best_is_the_fittest_then_the_smallest_and_all_are_counted(watch, el
     assert best.n_evaluations == len(everyone) == 40 + 15 * (40 - elites)
     assert best.n_nodes_evaluated == -sum(size for _, size in everyone)
     assert {formula.depth for formula, _ in generations[0]} == {1, 2}
+    per_generation = [[(score, -f.size) for f, score in children] for children in generations]
+    leaders = accumulate(map(max, per_generation), max)
+    assert best.history == [(score, -size) for score, size in leaders]
+
+
+def test_how_memory_is_managed_changes_no_result(monkeypatch):
+    terminals, positive = problem(7)
+    objective = fitness.logistic(positive, stratified_folds(positive.astype(int), 3, None, 0), 0.01)
+    search = Search(90, generations=25, elites=0, early_stop=False, functions=EVERY_FUNCTION)
+    roomy = evolve(terminals, NAMES, objective, search, np.random.default_rng(0))
+    for name, value in {"CACHE_BYTES": 0, "RESERVED_NODES": 400, "SPARE_NODES": 0}.items():
+        monkeypatch.setattr(memory, name, value)
+    assert evolve(terminals, NAMES, objective, search, np.random.default_rng(0)) == roomy
+
+
+def traced_search(search):
+    """The bytes that a search still holds when it has returned, and the most that it asked for."""
+    terminals, positive = problem(8)
+    evolve(terminals, NAMES, fitness.sign(positive), Search(2), np.random.default_rng(0))
+    gc.disable()
+    tracemalloc.start()
+    try:
+        evolve(terminals, NAMES, fitness.sign(positive), search, np.random.default_rng(0))
+        return tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+
+
+def test_a_search_frees_its_memory_without_the_collector():
+    held, peak = traced_search(Search(1000, generations=3, functions=EVERY_FUNCTION))
+    assert held < 100_000 < 2_000_000 < peak
+
+
+def test_a_large_population_reserves_little_more_than_it_uses():
+    _, peak = traced_search(Search(200_000, generations=1, early_stop=False))
+    assert peak < 500e6  # room for every child to be as large as it can be would take 1,500e6
 
 
 def test_mutation_rises_after_the_tenth_generation():
@@ -218,7 +278,7 @@ def test_tournaments_follow_their_distribution():
 
 
 def test_cuts_are_uniform_among_inner_nodes_and_among_leaves(watch, monkeypatch):
-    monkeypatch.setattr(engine, "drop_unreachable", lambda *_: None)
+    monkeypatch.setattr(memory, "drop_unreachable", lambda *_: None)  # keeps the last roots valid
     terminals, positive = problem(6)
     watch(terminals, fitness.sign(positive), Search(20, generations=0, initial_depth=3))
     pool, _, work, roots = watch.state
@@ -239,8 +299,11 @@ def test_a_processor_without_wide_vectors_takes_the_same_path():
 import json, cgpfc_cli
 data = cgpfc_cli.load_dataset("srbct")
 model = cgpfc_cli.CGPFC(terminals="all", population_size=200, early_stop=False, random_state=0)
-model.fit(data.X.iloc[:, :40], data.y)
-print(json.dumps([model.formula_, model.n_nodes_evaluated_]))
+found = []
+for functions in (model.functions, ("add", "mul", "log", "sqrt", "abs", "tanh")):
+    model.set_params(functions=functions).fit(data.X.iloc[:, :40], data.y)
+    found += [model.formula_, model.n_nodes_evaluated_]
+print(json.dumps(found))
 """
     here, generic = (
         subprocess.run(
