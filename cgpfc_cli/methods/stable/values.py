@@ -29,6 +29,8 @@ class Logged(NamedTuple):
             return cls(columns, X, X[0], X[0], least)
         if _is_linear(some):
             low, unit = np.percentile(np.abs(some[some != 0]), [1, 25])
+            if (some < 0).any():  # they show how far noise reaches
+                low = max(low, -np.median(some[some < 0]))
             offsets = _sample_offsets(np.log2(some[:, some.min(axis=0) > 0]))
             X, least = _soft_log(X / (unit * 2**offsets)), float(low / unit)
         elif (offsets := _sample_offsets(some[:, some.min(axis=0) > some.min()])).any():
@@ -45,11 +47,8 @@ class Logged(NamedTuple):
         if self.least is None:
             return differences
         others = self.level - shares[:, None] * differences
-        own, others = (
-            np.maximum(np.sinh(level * np.log(2)), self.least)
-            for level in (others + differences, others)
-        )
-        return np.log2(own / others)
+        own, others = (np.sinh(level * np.log(2)) for level in (others + differences, others))
+        return _soft_log(own / self.least) - _soft_log(others / self.least)
 
 
 def _is_linear(X: np.ndarray) -> bool:
