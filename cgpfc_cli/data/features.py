@@ -31,7 +31,8 @@ def name_features(genes: Axis, known: Sequence[str], notes: list[str]) -> list[s
         notes.append(f"Repeated names were numbered, as in {example!r}: {listing(repeats)}.")
     if "" in genes.names:
         notes.append("Features without a name are called 'unnamed'.")
-    if covariates := [name for name in names if words.says(name, *_NO_GENES)]:
+    suspects = filter(words.is_annotation, names)
+    if covariates := [name for name in suspects if words.says(name, *_NO_GENES)]:
         notes.append(f"Used as features: {listing(covariates)}. --ignore leaves one out.")
     return names
 

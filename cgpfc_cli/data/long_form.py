@@ -19,6 +19,7 @@ from cgpfc_cli.errors import InputError
 
 MAX_COLUMNS = 100
 FEW_NUMBERS = 6
+_FEATURES = (words.SYMBOL, words.GENE_ID, words.ASSAY, words.VARIABLE)
 
 
 def pivoted(table: RawTable, options: ReadOptions, known: Sequence[str]) -> RawTable | None:
@@ -32,9 +33,14 @@ def pivoted(table: RawTable, options: ReadOptions, known: Sequence[str]) -> RawT
     named = [name for name in numeric if words.says(name, words.MEASUREMENT)]
     if options.values:
         named = list(filter(None, [find_name(options.values, names)]))
-    if not (named or len(numeric) <= FEW_NUMBERS or _samples([*names, *table.rows.fields])):
+    headings = [*table.rows.fields, *names]
+    samples = _samples(headings)
+    if not (named or samples or len(numeric) <= FEW_NUMBERS):
         return None
-    columns = _columns(table, names).drop(columns=named)
+    likely = _columns(table, names, {*samples, *(n for n in headings if words.says(n, *_FEATURES))})
+    if not (likely.nunique() <= table.rows.size / 2).any():
+        return None
+    columns = _columns(table, names, set(headings) - set(named))
     columns = columns.drop(columns=[find_name(n, columns) for n in options.ignore], errors="ignore")
     keys = _keys(columns, named, numeric, options)
     if keys is None:
@@ -62,11 +68,13 @@ def _numeric_columns(table: RawTable, names: list[str], options: ReadOptions) ->
     return [name for name in names if name and name not in taken and not words.is_annotation(name)]
 
 
-def _columns(table: RawTable, names: list[str]) -> pd.DataFrame:
-    """Every column, as categories of text."""
-    raw = table.cells.columns(range(len(names))) if table.cells else table.values.T
+def _columns(table: RawTable, names: list[str], wanted: set[str]) -> pd.DataFrame:
+    """These columns, as categories of text."""
+    places = [j for j, name in enumerate(names) if name in wanted]
+    raw = table.cells.columns(places) if table.cells else table.values.T[places]
+    found = [(name, column) for name, column in table.rows.fields.items() if name in wanted]
     columns = {}
-    for name, column in [*table.rows.fields.items(), *zip(names, raw, strict=True)]:
+    for name, column in [*found, *zip((names[j] for j in places), raw, strict=True)]:
         codes, levels = pd.factorize(np.asarray(column, object), use_na_sentinel=False)
         columns[name] = pd.Categorical([as_text(level) for level in levels])[codes]
     return pd.DataFrame(columns)
@@ -90,7 +98,7 @@ def _keys(
     fewest = 3 if is_plain else 10
     features = [
         name
-        for kind in (words.SYMBOL, words.GENE_ID, words.ASSAY, words.VARIABLE)
+        for kind in _FEATURES
         for name in repeating
         if words.says(name, kind)
         and sizes[name] >= (2 if kind is words.GENE_ID and samples and named else fewest)

@@ -71,6 +71,7 @@ _ANNOTATION = re.compile(
     )
 )
 _PUNCTUATION = re.compile(r"[\W_]")
+_NUMBERED = re.compile(r"[^\W_]{1,5}\d+|.*\d{4}")
 _ID_ENDING = re.compile(r"[ _.](id|Id|ID)$|[a-z](Id|ID)$")
 
 PROBE_NAME = re.compile(r".*_(at|st)$|ILMN_\d|A_\d+_P\d|cg\d{8}")
@@ -99,6 +100,8 @@ def is_id(name: str) -> bool:
 
 
 def is_annotation(name: str) -> bool:
+    if _NUMBERED.fullmatch(name):  # Most genes, and so worth a short cut.
+        return False
     return says(name, _ANNOTATION) or bool(_ID_ENDING.search(name))
 
 
