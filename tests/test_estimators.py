@@ -29,6 +29,7 @@ def small(kind):
 
 
 ESTIMATORS = [small(kind) for kind in dict.fromkeys(m.estimator for m in METHODS.values())]
+ESTIMATORS.append(cgpfc_cli.ScoringClassifier())
 
 
 @pytest.fixture(params=ESTIMATORS, ids=lambda estimator: type(estimator).__name__)
@@ -37,9 +38,10 @@ def estimator(request):
 
 
 def output(estimator, X):
-    return np.asarray(
-        (estimator.predict_proba if is_classifier(estimator) else estimator.transform)(X)
+    ways = (
+        getattr(estimator, way, None) for way in ("predict_proba", "decision_function", "transform")
     )
+    return np.asarray(next(filter(None, ways))(X))
 
 
 def test_every_public_estimator_is_checked():
@@ -156,3 +158,9 @@ def test_a_long_search_keeps_memory_flat():
 def test_a_wrong_parameter_is_named():
     with pytest.raises(ValueError, match="CGPFC: tournament_size=0"):
         CGPFC(tournament_size=0).fit(*expression())
+
+
+def test_repeated_column_names_are_refused(estimator):
+    X, y = expression()
+    with pytest.raises(ValueError, match="several columns named 'GENE0'"):
+        estimator.fit(X.rename(columns={"GENE9": "GENE0"}), y)
