@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from cgpfc_cli.cli import analyze, datasets, experiments, predict, reading
+from cgpfc_cli.cli import analyze, datasets, experiments, predict, reading, validate
 from cgpfc_cli.errors import InputError, RunError
 
 
@@ -47,6 +47,7 @@ def cli() -> None:
 for command in (
     analyze.analyze,
     predict.predict,
+    validate.validate,
     reading.inspect,
     *experiments.COMMANDS,
     datasets.list_datasets,

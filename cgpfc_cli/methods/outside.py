@@ -197,6 +197,7 @@ def _file_module(path: str, source: bytes) -> ModuleType:
     module = sys.modules[name] = module_from_spec(ModuleSpec(name, None, origin=path))
     module.__file__ = path
     sys.path.append(str(Path(path).parent))  # so that it can import the files beside it
+    sys.dont_write_bytecode = True  # and theirs is never cached either
     exec(compile(source, path, "exec"), vars(module))
     return module
 

@@ -40,7 +40,7 @@ def wait_until(condition, seconds=120):
 
 
 def stored(out):
-    return set(out.glob("store/*/*.json"))
+    return set(out.glob("store/*/[!.]*.json"))
 
 
 @pytest.fixture
@@ -165,36 +165,57 @@ def test_writes_that_fail_half_way_as_on_a_full_disk(study, tmp_path):
 
 @pytest.fixture
 def cluster(tmp_path, start):
-    """Starts a scheduler and workers on loopback; gives its address and their processes."""
+    """Starts a scheduler on loopback; gives its address, and a function that adds a worker."""
     pytest.importorskip("distributed")
     dask, contact = [sys.executable, "-m", "dask"], tmp_path / "contact.json"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
-    def cluster(n_workers):
-        start(*dask, "scheduler", "--port", 0, "--scheduler-file", contact, *local)
-        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
-        address = json.loads(contact.read_text())["address"]
-        command = [*dask, "worker", address, "--nthreads", 1, "--no-nanny", *local]
-        workers = [start(*command) for _ in range(n_workers)]
-        for worker in workers:
-            next(line for line in worker.stderr if "Registered to" in line)
-        return address, workers
+    start(*dask, "scheduler", "--port", 0, "--scheduler-file", contact, *local)
+    wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+    address = json.loads(contact.read_text())["address"]
 
-    return cluster
+    def add_worker(prelude="pass"):
+        launch = [sys.executable, "-c", f"{prelude}; from dask.__main__ import main; main()"]
+        worker = start(*launch, "worker", address, "--nthreads", 1, "--no-nanny", *local)
+        next(line for line in worker.stderr if "Registered to" in line)
+        return worker
+
+    return address, add_worker
 
 
-@pytest.mark.parametrize("n_workers", [2, 1])
-def test_a_killed_dask_worker_is_replaced_or_reported(study, tmp_path, start, cluster, n_workers):
-    (config, expected), out = study, tmp_path / "out"
-    address, workers = cluster(n_workers)
-    run = start(*COMMAND, "evaluate", config, "--out", out, "--scheduler", address)
-    wait_until(lambda: len(stored(out)) >= 3 or run.poll() is not None)
-    workers[0].kill()
-    assert len(stored(out)) < N_TASKS
-    messages = run.communicate(timeout=120)[1]
-    assert "Traceback" not in messages
-    assert run.returncode == (n_workers == 1), messages
-    if n_workers == 1:
-        assert "every worker that had the data" in messages
-        invoke("evaluate", config, "--out", out, "--jobs", 1)
+OTHER_NUMPY = "from cgpfc_cli.sources import versions; versions()['numpy'] = '0'"
+
+
+def test_a_late_worker_takes_over_from_the_only_one_if_its_code_is_the_same(
+    study, tmp_path, start, cluster
+):
+    (config, expected), out, (address, add_worker) = study, tmp_path / "out", cluster
+    arguments = [*COMMAND, "evaluate", config, "--out", out, "--scheduler", address]
+    for prelude, status in ((OTHER_NUMPY, 1), ("pass", 0)):
+        first, n_before, run = add_worker(), len(stored(out)), start(*arguments)
+        wait_until(lambda n=n_before, run=run: len(stored(out)) > n or run.poll() is not None)
+        first.kill()
+        assert len(stored(out)) < N_TASKS
+        late = add_worker(prelude)
+        messages = run.communicate(timeout=120)[1]
+        late.kill()
+        assert run.returncode == status, messages
+        assert "Traceback" not in messages
+        assert ("numpy 0" in messages) == bool(status)
     assert files_in(out) == expected
+
+
+def test_dask_runs_a_users_file_and_gives_up_without_workers(tmp_path, cluster, monkeypatch):
+    address, add_worker = cluster
+    (tmp_path / "mine.py").write_text(
+        "import os\nfrom sklearn.decomposition import PCA\n"
+        "class Fatal(PCA):\n    def fit(self, X, y): os._exit(1)\n"
+    )
+    add_worker()
+    monkeypatch.setattr("cgpfc_cli.experiment.dask_backend.DESERTED_SECONDS", 3)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    for name, status in (("PCA", 0), ("Fatal", 1)):
+        config = write_config(tmp_path, methods=[{"estimator": f"mine.py:{name}"}])
+        options = ["--out", tmp_path / "out", "--scheduler", address]
+        result = invoke("evaluate", config, *options, status=status)
+    assert "all its workers" in result.stderr

@@ -10,6 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
 from cgpfc_cli import ScoringClassifier, load_splits
+from cgpfc_cli.methods import outside
 from tests.support import expression, files_in, invoke, write_config
 
 MINE = """
@@ -123,8 +124,8 @@ def test_an_edit_computes_it_again_and_fails_the_check(run, tmp_path, edited):
     path.write_text(path.read_text().replace("-SIGN", "SIGN").replace("SIGN = 1", "SIGN = -1"))
     run("--check", command="report", status=1, **keys)
     assert "mine.py has changed" in run.result.stderr
-    for name in [name for name in sys.modules if name == "beside"]:
-        del sys.modules[name]
+    del sys.modules["beside"]  # as in a new process
+    outside._file_module.cache_clear()
     run("--check", command="run", status=1, **keys)
     assert "Check failed" in run.result.stderr
 
