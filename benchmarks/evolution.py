@@ -12,25 +12,27 @@ from cgpfc_cli import CGPFC
 from cgpfc_cli.relevance.anova import top_by_f
 
 POPULATION, GENERATIONS, GENES = 2000, 50, 100
+DATASETS = {56: "colon", 102: "prostate", 248: "yeoh"}
 
 
-def ours(X, y, population, generations, seed):
+def ours(X, y, population, generations, seed, **settings):
     model = CGPFC(
         terminals="all",
         population_size=population,
         generations=generations,
         early_stop=False,
         random_state=seed,
+        **settings,
     ).fit(X, y)
     return model.n_evaluations_, model.n_nodes_evaluated_
 
 
 def problem(n_samples):
-    """The best genes of Colon or Yeoh. No benchmark has 2,000 samples, so those are simulated."""
+    """The best genes of a benchmark. None has 2,000 samples, so those are simulated."""
     if n_samples > 250:
         X, y = make_classification(n_samples, GENES, n_informative=20, random_state=0)
     else:
-        X, y = (part[:n_samples] for part in samples("colon" if n_samples < 62 else "yeoh"))
+        X, y = (part[:n_samples] for part in samples(DATASETS[n_samples]))
     return scale(X[:, top_by_f(X, y, GENES)]), y
 
 
@@ -57,13 +59,13 @@ def rows():
         tool(X, y, 20, 1, 0)  # imports and compilation are not the loop
     (individuals, nodes), operon = rates(ours, X, y, 20), rates(peers.operon, X, y, 5)
     work = "GP individuals, 56 samples"
-    yield row(work, "pyoperon", individuals, operon[0], 5)
+    yield row(work, "pyoperon", individuals, operon[0], 10)
     yield row("GP nodes, 56 samples", "pyoperon", nodes, operon[1], 10)
     # Shorter runs have smaller trees, which favours these two.
     yield row(work, "gplearn", individuals, rates(peers.gplearn, X, y, 1, generations=10)[0], 250)
     deap = rates(peers.deap_with_scikit_learn, X, y, 1, population=200, generations=4)
     yield row(work, "DEAP with scikit-learn", individuals, deap[0], 8000)
-    for n_samples, seeds in ((248, 5), (2000, 3)):
+    for n_samples, seeds, target in ((102, 5, 10), (248, 5, 6), (2000, 3, 6)):
         X, y = problem(n_samples)
         pair = rates(ours, X, y, seeds)[0], rates(peers.operon, X, y, seeds)[0]
-        yield row(f"GP individuals, {n_samples:,} samples", "pyoperon", *pair, 2)
+        yield row(f"GP individuals, {n_samples:,} samples", "pyoperon", *pair, target)

@@ -123,6 +123,7 @@ def _arity(primitive: Any) -> int:
     return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
 
 
+@np.errstate(all="ignore")
 def check_elementwise(operator: Operator) -> None:
     """Refuse a primitive whose value for one sample depends on the others, or on chance.
 
@@ -130,13 +131,16 @@ def check_elementwise(operator: Operator) -> None:
     the one that it returns.
     """
     assert operator.primitive is not None
+    name = name_of(operator.primitive)
     arguments = np.random.default_rng(0).normal(size=(operator.arity, 12)).astype(np.float32)
-    with np.errstate(all="ignore"):
+    try:
         together = operator.primitive(*arguments.copy())
-        if np.shape(together) == (12,):
-            apart = [operator.function(*sample) for sample in arguments.T]
-            if np.allclose(together, apart, rtol=1e-3, atol=1e-6, equal_nan=True):
-                return
-    raise InputError(
-        f"{name_of(operator.primitive)} must give one value for each sample, from that sample alone"
-    )
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{name} must take NumPy arrays, and on those it fails: {error}"
+        ) from error
+    if np.shape(together) == (12,):
+        apart = [operator.function(*sample) for sample in arguments.T]
+        if np.allclose(together, apart, rtol=1e-3, atol=1e-6, equal_nan=True):
+            return
+    raise InputError(f"{name} must give one value for each sample, from that sample alone")

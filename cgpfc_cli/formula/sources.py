@@ -4,6 +4,7 @@ import ast
 import inspect
 import pickle
 import sys
+from sysconfig import get_path
 from textwrap import dedent, indent
 from typing import Any
 
@@ -15,9 +16,10 @@ from cgpfc_cli.formula.operators import Primitive, name_of
 
 def primitive_source(primitive: Primitive) -> str:
     """Defines `own_<name>`. A function's scope keeps the user's names apart from the export's."""
-    name, statements = name_of(primitive), dict[str, str]()
+    name, statements, written = name_of(primitive), dict[str, str](), _written(primitive)
+    is_users = written and not written.__code__.co_filename.startswith(get_path("purelib"))
     try:
-        _define(name, primitive, getattr(_written(primitive), "__module__", None), statements)
+        _define(name, primitive, written.__module__ if is_users else None, statements)
     except OSError as error:
         raise InputError(f"Cannot export {name}: {error}.") from None
     body = indent("\n\n".join([*statements.values(), f"return {name}"]), "    ")
@@ -34,7 +36,7 @@ def _define(name: str, value: Any, home: str | None, statements: dict[str, str])
     """Add the statements that bind `name`. Functions of the module `home` are copied."""
     function = _written(value)
     if function is None or function.__module__ != home:
-        statements[name] = _binding(name, value)
+        statements[name] = _binding(name, value, home)
         return
     if function.__name__ == "<lambda>":
         raise OSError(f"it uses {name}, which is a lambda; define that with `def`")
@@ -50,7 +52,7 @@ def _define(name: str, value: Any, home: str | None, statements: dict[str, str])
     statements[name] = source + alias
 
 
-def _binding(name: str, value: Any) -> str:
+def _binding(name: str, value: Any, home: str | None) -> str:
     if inspect.ismodule(value):
         return f"import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biuf":
@@ -59,8 +61,10 @@ def _binding(name: str, value: Any) -> str:
         return f"{name} = {value!r}" if np.isfinite(value) else f"{name} = float('{value}')"
     if callable(value) and (own_name := getattr(value, "__name__", "")):
         module = pickle.whichmodule(value, own_name)  # type: ignore[attr-defined]
-        if module != "__main__" and getattr(sys.modules.get(module), own_name, None) is value:
-            return f"from {module} import {own_name}" + (f" as {name}" if name != own_name else "")
+        for source in (module.partition(".")[0], module):  # the shorter path is the public one
+            if module != home and getattr(sys.modules.get(source), own_name, None) is value:
+                alias = f" as {name}" if name != own_name else ""
+                return f"from {source} import {own_name}{alias}"
     try:
         return f"{name} = {ast.literal_eval(repr(value))!r}"
     except (ValueError, SyntaxError):

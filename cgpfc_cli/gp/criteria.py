@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from cgpfc_cli.compiled import kernel
+from cgpfc_cli.errors import InputError
 
 OwnFitness = Callable[[np.ndarray, np.ndarray], float]
 
@@ -29,9 +30,14 @@ def own(fitness: OwnFitness, positive: np.ndarray) -> Criterion:
 
     def score_one(output: np.ndarray) -> float:
         try:
-            return fitness(output, positive)
+            value = fitness(output, positive)
         except ZeroDivisionError:  # Numba raises this where NumPy gives NaN
             return np.nan
+        try:
+            return float(value)
+        except TypeError:
+            kind = type(value).__name__
+            raise InputError(f"A fitness must return one number, and yours gave {kind}.") from None
 
     def score(outputs: np.ndarray) -> np.ndarray:
         scores = np.fromiter(map(score_one, outputs.astype(float)), float, len(outputs))

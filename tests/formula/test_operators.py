@@ -42,6 +42,10 @@ def highest(a):
     return a.max()
 
 
+def rectified(a):
+    return max(a, 0)
+
+
 def four(a, b, c, d):
     return a
 
@@ -51,6 +55,7 @@ def four(a, b, c, d):
     [
         (centred, "from that sample alone"),
         (highest, "one value for each sample"),
+        (rectified, "must take NumPy arrays"),
         (four, "four takes 4"),
         (lambda a: a, "define it with `def`"),
         (np.tanh, "Another function is called tanh"),

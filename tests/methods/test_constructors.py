@@ -5,6 +5,7 @@ import runpy
 import signal
 
 import numpy as np
+import pandas as pd
 import pytest
 from joblib import Parallel, delayed
 from numba import njit
@@ -14,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 from cgpfc_cli import CGPFC, GPFC, parse_formula, simplify
 from cgpfc_cli.methods import constructors
 from tests.formula.primitives import blend, gap, soft_plus
-from tests.support import expression
+from tests.support import expression, invoke, write_config
 
 SMALL = {"terminals": "all", "population_size": 100, "generations": 8, "random_state": 0}
 
@@ -86,6 +87,21 @@ def test_own_code_is_searched_printed_exported_and_sent_to_workers(tmp_path):
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(fitted)).transform(X), values)
 
 
+def test_a_config_names_own_code_and_its_report_needs_none(tmp_path):
+    mine = tmp_path / "mine.py"
+    mine.write_text(
+        "def gap(a, b):\n    return abs(a - b)\n"
+        "def distance(output, positive):\n    return 50 + output[positive].mean()\n"
+    )
+    settings = {"functions": ["mine.py:gap"], "fitness": "mine.py:distance", "generations": 2}
+    config = write_config(tmp_path, methods=[{"method": "cgpfc", "settings": settings}], seeds=1)
+    invoke("run", config, "--jobs=1", "--out", out := tmp_path / "out")
+    assert pd.read_csv(out / "fits.csv").fitness.min() > 50
+    mine.unlink()
+    invoke("report", out)
+    assert "gap(" in (out / "report.md").read_text("utf-8")
+
+
 def test_an_error_in_own_code_or_ctrl_c_ends_the_search():
     def fragile(a):
         if len(a) > 20:
@@ -100,5 +116,7 @@ def test_an_error_in_own_code_or_ctrl_c_ends_the_search():
     assert raised.traceback[-1].name == "fragile"
     with pytest.raises(KeyboardInterrupt):
         CGPFC(fitness=interrupted, **SMALL).fit(*expression())
+    with pytest.raises(ValueError, match="one number, and yours gave ndarray"):
+        CGPFC(fitness=lambda output, positive: output, **SMALL).fit(*expression())
     with pytest.raises(ValueError, match="No formula has a fitness"):
         CGPFC(fitness=lambda output, positive: np.nan, **SMALL).fit(*expression())
