@@ -2,6 +2,7 @@ description: >-
   Batur and Diri's literal protocol: one split, and classifiers cross-validated inside its test
   part. It helps to explain the published tables, and is no sound estimate of accuracy or stability.
 seeds: 30
+stability_shuffles: 1
 protocol: {kind: holdout, test_size: 0.3, fixed_split: true, folds_within_test: 10}
 datasets:
   - colon

@@ -2,6 +2,7 @@ description: >-
   Batur and Diri, "Robust Feature Selection and Classification Using Heuristic Algorithms Based on
   Correlation Feature Groups", with selection redone on each split and scored on held-out samples.
 seeds: 30
+stability_shuffles: 1
 protocol: {kind: holdout, test_size: 0.3}
 datasets:
   - colon

@@ -1,7 +1,9 @@
 description: >-
-  CGPFC differs from GPFC in three things at once: clustering, the fitness and the values.
-  This runs all eight combinations, and sweeps the redundancy threshold.
+  By default CGPFC differs from GPFC in three things at once: clustering, the fitness and the
+  values. This runs all eight combinations, referees the paper under each reading of its text,
+  and sweeps the redundancy threshold.
 seeds: 30
+stability_shuffles: 0 # its report gives no stability
 protocol: {kind: cross-validation, folds: 10}
 datasets: [colon, dlbcl, leukemia, cns, prostate, ovarian, alizadeh, yeoh]
 methods:
@@ -15,16 +17,14 @@ methods:
   - name: gpfc-logistic-standardised
     method: gpfc
     settings: {fitness: logistic, values: standardised}
-  - name: threshold-0.5
+  - full
+  - {name: rfc-three-level, method: rfc, settings: {values: three-level}, classifiers: [knn]}
+  - name: sweep
     method: cgpfc
-    settings: {threshold: 0.5}
-    datasets: &cheaper [colon, dlbcl, leukemia, cns, alizadeh, yeoh]
-  - {name: threshold-0.7, method: cgpfc, settings: {threshold: 0.7}, datasets: *cheaper}
-  - {name: threshold-0.8, method: cgpfc, settings: {threshold: 0.8}, datasets: *cheaper}
-  - {name: threshold-0.95, method: cgpfc, settings: {threshold: 0.95}, datasets: *cheaper}
-  - {name: threshold-0.99, method: cgpfc, settings: {threshold: 0.99}, datasets: *cheaper}
+    grid: {threshold: [0.5, 0.7, 0.8, 0.9, 0.95, 0.99]}
+    datasets: [colon, dlbcl, leukemia, cns, alizadeh, yeoh] # the cheaper ones
 classifiers: [knn, nb, dt]
-feature_sets: [constructed]
+feature_sets: [constructed, combined]
 report: {layout: tran-ablation, reference: cgpfc}
 check:
   expected: expected/tran-ablation.csv # written by --accept

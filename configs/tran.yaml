@@ -2,9 +2,13 @@ description: >-
   Tran, Xue and Zhang, "Using Feature Clustering for GP-Based Feature Construction on
   High-Dimensional Data".
 seeds: 30
+stability_shuffles: 1
 protocol: {kind: cross-validation, folds: 10}
 datasets: [colon, dlbcl, leukemia, cns, prostate, ovarian, alizadeh, yeoh]
-methods: [full, gpfc, cgpfc] # each defaults to the paper's settings
+methods: # the other settings default to the paper's
+  - full
+  - gpfc
+  - {name: cgpfc, settings: {values: three-level}} # clustering still sees continuous values
 classifiers: [knn, nb, dt]
 feature_sets: [constructed, combined]
 report: {layout: tran, reference: cgpfc}

@@ -13,63 +13,55 @@ from cgpfc_cli.report.sections.cells import (
 from cgpfc_cli.report.sections.common import datasets_table
 from cgpfc_cli.report.sections.labels import classifier_label, method_label
 from cgpfc_cli.report.sections.notes import note
-from cgpfc_cli.studies.agreement import Pair, accuracy_pairs
-from cgpfc_cli.studies.papers import published
-from cgpfc_cli.studies.scope import Scope
+from cgpfc_cli.studies.paper import Pair, Reading
 
 
-def accuracy_beside(scope: Scope, paper: str, tables: str, digits: int = 1) -> Iterator[Block]:
-    pairs = accuracy_pairs(scope, paper)
+def accuracy_beside(reading: Reading, tables: str, digits: int = 1) -> Iterator[Block]:
+    pairs = reading.accuracies()
     if not pairs:
         return
-    yield _figure(scope, pairs)
+    yield _figure(reading, pairs)
     by_cell = {pair[:3]: pair for pair in pairs}
     classifiers = list(dict.fromkeys(pair.classifier for pair in pairs))
     rows = []
     for dataset, method in dict.fromkeys(pair[:2] for pair in pairs):
-        row = [Cell(scope.datasets[dataset]), Cell(method_label(scope.methods[method]))]
+        row = [Cell(dataset), Cell(method_label(method))]
         for classifier in classifiers:
-            pair = by_cell.get((dataset, method, classifier))
-            row += pair_cells(pair, digits) if pair else [Cell()] * len(PUBLISHED_COLUMNS)
+            row += pair_cells(by_cell.get((dataset, method, classifier)), digits)
         rows.append(row)
-    columns = [
-        "Data set",
-        "Method",
-        *grouped(map(classifier_label, classifiers), PUBLISHED_COLUMNS),
-    ]
-    title, text = f"{tables} beside ours: accuracy (%)", beside_note(scope)
-    yield Table("published-accuracy", title, columns, rows, text, 2)
+    scores = grouped(map(classifier_label, classifiers), PUBLISHED_COLUMNS)
+    title, text = f"{tables} beside ours: accuracy (%)", note(reading.numbers, PUBLISHED_NOTE)
+    yield Table("published-accuracy", title, ["Data set", "Method", *scores], rows, text, 2)
 
 
-def pair_cells(pair: Pair, digits: int = 1) -> list[Cell]:
+def pair_cells(pair: Pair | None, digits: int = 1) -> list[Cell]:
+    if pair is None:
+        return [Cell()] * len(PUBLISHED_COLUMNS)
     return published_cells(pair.published, pair.ours.mean, pair.ours.margin, digits)
 
 
-def beside_note(scope: Scope, *more: str) -> str:
-    return note(scope.numbers, PUBLISHED_NOTE, *more, scope.caveat("the full reproduction"))
-
-
-def table1(scope: Scope, paper: str) -> Table:
+def table1(reading: Reading) -> Table:
     """Our data sets, with a remark wherever the paper counts otherwise."""
+    ours = reading.numbers.results.datasets
     remarks = [
-        f"The paper gives {count:,} {what} for {name}."
-        for dataset, name in scope.datasets.items()
-        for what, count in published(f"{paper}-datasets").loc[dataset].items()
-        if count != scope.numbers.results.datasets[name][what]
+        f"The paper gives {count:,} {what} for {dataset}."
+        for dataset, counts in reading.paper.table("datasets").iterrows()
+        for what, count in counts.items()
+        if dataset in ours and count != ours[dataset][what]
     ]
-    return datasets_table(scope.numbers, "table1", "Table 1. Data sets", *remarks)
+    return datasets_table(reading.numbers, "table1", "Table 1. Data sets", *remarks)
 
 
-def _figure(scope: Scope, pairs: list[Pair]) -> Figure:
+def _figure(reading: Reading, pairs: list[Pair]) -> Figure:
     series = []
     for dataset in dict.fromkeys(pair.dataset for pair in pairs):
         own = [pair for pair in pairs if pair.dataset == dataset]
         means, margins = [p.ours.mean for p in own], [p.ours.margin for p in own]
-        series.append(Series(scope.datasets[dataset], means, [p.published for p in own], margins))
+        series.append(Series(dataset, means, [p.published for p in own], margins))
     caption = note(
-        scope.numbers,
+        reading.numbers,
         "Published against reproduced accuracy. One point for each data set, method and "
         "classifier, with the 95% interval of our mean. On the line they agree.",
     )
-    svg = scatter_chart(series, "Published accuracy (%)", "Our accuracy (%)", diagonal=True)
-    return Figure("published-reproduced", caption, svg)
+    chart = scatter_chart(series, "Published accuracy (%)", "Our accuracy (%)", diagonal=True)
+    return Figure("published-reproduced", caption, chart)

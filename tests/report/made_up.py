@@ -15,7 +15,7 @@ from cgpfc_cli.experiment.stability import stability
 from cgpfc_cli.experiment.tabulation import COLUMNS
 from cgpfc_cli.formula.tree import Feature
 from cgpfc_cli.report.completeness import arms_of, threshold_of
-from cgpfc_cli.studies.papers import published
+from cgpfc_cli.studies.tran import PAPER
 
 GENES = ("HLA-DRB1", "$x$", "<script>", "a|b", "50%_x", "=1+1", "a;b, c", "基因", "TP53")
 
@@ -42,7 +42,7 @@ def made_up(config, folder, accuracy=lambda dataset, method, classifier: 80, **n
                 _add_models(rows, dataset, method, splits)
         thresholds = {threshold_of(method) for method in asked.methods_on(dataset)} - {None}
         for threshold in sorted(thresholds):
-            paper = published("tran-clusters").reindex([dataset.source]).fillna(1).iloc[0]
+            paper = PAPER.table("clusters").reindex([dataset.source]).fillna(1).iloc[0]
             facts = [paper["n_clusters"], paper["silhouette"], 0.1, 1700, False, threshold, 0.2]
             rows["clusters"] += [[dataset.name, *split, *facts] for split in splits]
     rows["examples"] = [row for row in rows["models"] if row[2] == 0]

@@ -17,7 +17,7 @@ from cgpfc_cli.gp import fitness
 from cgpfc_cli.report import check
 from cgpfc_cli.report.check import accept_results
 from cgpfc_cli.studies.catalogue import study_of
-from cgpfc_cli.studies.papers import published
+from cgpfc_cli.studies.tran import PAPER
 from tests.report.made_up import made_up
 
 CONFIG = """
@@ -171,7 +171,7 @@ def test_accepting_a_slice_keeps_every_other_cell_and_seed(tmp_path):
     ],
 )
 def test_published_numbers(tmp_path, shift, changes, passes, message):
-    means = published("tran-accuracy")["mean"].to_dict()
+    means = PAPER.table("accuracy")["mean"].to_dict()
     config = with_expected("tran", tmp_path, **{"seeds": 10} | changes)
     results = made_up(config, tmp_path / "out", lambda d, m, c: means[d, m.name, c] + shift)
     accept_results(results)

@@ -2,117 +2,147 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from statistics import fmean
+
+import numpy as np
 
 from cgpfc_cli.report.document import Verdict
 from cgpfc_cli.report.sections.labels import method_label
-from cgpfc_cli.report.sections.notes import unsound
-from cgpfc_cli.studies.agreement import accuracy_pairs
-from cgpfc_cli.studies.claims import accuracy_reproduces, in_every_case
-from cgpfc_cli.studies.papers import GROUP_BASED, SEQUENTIAL
-from cgpfc_cli.studies.scope import Scope
+from cgpfc_cli.studies.batur import PAPER, SEQUENTIAL, SET_BASED
+from cgpfc_cli.studies.claims import Ruling, accuracy_reproduces, in_every_case
+from cgpfc_cli.studies.paper import Reading
 
-_PARALLEL = ("lfspairs1", "lfspairs2")
+_PARALLEL, _SERIAL = ("lfspairs1", "lfspairs2"), ("lfsairs1", "lfsairs2")
 _CLAIMED_JACCARD = (0.8, 0.9)
 
 
-def verdicts(scope: Scope) -> Iterator[Verdict]:
-    flag = " (Unsound protocol.)" if unsound(scope.numbers, scope.datasets.values()) else ""
-    for verdict in (
-        _high_jaccard(scope),
-        _more_stable(scope),
-        _parallel_most_stable(scope),
-        _high_accuracy(scope),
-        accuracy_reproduces(scope, "batur", "Tables 2-4"),
-        _smallest(scope, "SFS chooses the fewest genes.", "sfs", (*GROUP_BASED, "bes")),
-        _smallest(
-            scope,
-            "SGA chooses fewer genes than the immune methods and BES.",
-            "sga",
-            (*(method for method in GROUP_BASED if method != "sga"), "bes"),
-        ),
-    ):
-        yield replace(verdict, evidence=verdict.evidence + flag)
+def rulings(reading: Reading) -> Iterator[Ruling]:
+    yield _high_jaccard(reading)
+    yield _more_stable(reading)
+    yield _parallel_most_stable(reading)
+    yield _high_accuracy(reading)
+    yield accuracy_reproduces(reading, "Tables 2-4")
+    yield _smallest(
+        reading, "SFS chooses fewer genes than the set-based methods.", "sfs", SET_BASED
+    )
+    claim = "SGA chooses fewer genes than the immune methods."
+    yield _smallest(reading, claim, "sga", _SERIAL + _PARALLEL)
+    yield _untestable(
+        "SFS and SGA choose fewer genes than BES.",
+        "Our BES deletes 50 of 100 genes, so its size is our choice and no result: it is "
+        f"{measured(reading, ['bes'], 'size').mean():.1f} on average.",
+    )
 
 
-def _values(scope: Scope, methods: Sequence[str], measure: str = "jaccard") -> list[list[float]]:
-    """A row for each data set where all the methods have one."""
-    rows = [
-        [scope.numbers.stability(dataset, scope.methods.get(method), measure) for method in methods]
-        for dataset in scope.datasets.values()
-    ]
-    return [row for row in rows if not any(map(math.isnan, row))]
+def measured(reading: Reading, methods: Sequence[str], measure: str = "jaccard") -> np.ndarray:
+    """A column of stability.csv, with a row for each data set and a column for each method."""
+    stability, name = reading.numbers.stability, reading.name
+    return np.array(
+        [[stability(name(d), name(m), measure) for m in methods] for d in PAPER.datasets]
+    )
 
 
-def _high_jaccard(scope: Scope) -> Verdict:
+def _mean_jaccard(reading: Reading, methods: Sequence[str]) -> str:
+    real, shuffled = (measured(reading, methods, m).mean() for m in ("jaccard", "shuffled_jaccard"))
+    return f"{real:.2f}" + ("" if math.isnan(shuffled) else f" ({shuffled:.2f} on shuffled labels)")
+
+
+def _has_one_split(reading: Reading) -> bool:
+    return reading.numbers.protocol(reading.name(PAPER.datasets[0])).fixed_split
+
+
+def _untestable(claim: str, reason: str) -> Ruling:
+    return Ruling(Verdict(claim, "undecided", reason, "Cannot be tested"))
+
+
+def _high_jaccard(reading: Reading) -> Ruling:
     low, high = _CLAIMED_JACCARD
-    found, evidence = [j for method in GROUP_BASED for (j,) in _values(scope, [method])], ""
-    reached = [round(jaccard, 2) >= low for jaccard in found]
-    if found:
-        evidence = (
-            f"Ours run from {min(found):.2f} to {max(found):.2f}, with a mean of "
-            f"{fmean(found):.2f}; {sum(reached)} of {len(found)} reach {low}."
-        )
-    if n_identical := found.count(1):
+    found, mean = measured(reading, SET_BASED).ravel(), _mean_jaccard(reading, SET_BASED)
+    reached = (found.round(2) >= low).tolist()
+    evidence = (
+        f"Ours run from {found.min():.2f} to {found.max():.2f}, with a mean of {mean}; "
+        f"{sum(reached)} of {len(found)} reach {low}."
+    )
+    if n_identical := np.count_nonzero(found == 1):
         evidence += f" In {n_identical} of those, every run returns the same subset."
-    claim = f"The group-based methods reach a Jaccard of {low}-{high}."
-    return scope.verdict(claim, in_every_case(reached), evidence, scope.gaps(*GROUP_BASED))
-
-
-def _more_stable(scope: Scope) -> Verdict:
-    cases, sentences = [], []
-    for rival in SEQUENTIAL:
-        if pairs := [row for method in GROUP_BASED for row in _values(scope, [method, rival])]:
-            wins = [ours > theirs for ours, theirs in pairs]
-            ours, theirs = map(fmean, zip(*pairs, strict=True))
-            cases += wins
-            sentences.append(
-                f"They beat {method_label(rival)} in {sum(wins)} of {len(wins)} cases (mean "
-                f"Jaccard {ours:.2f} against {theirs:.2f})."
-            )
-    if _values(scope, ["bes"]) and sentences:
-        sentences.append(
-            "Our BES starts from the top genes by F, a choice that the paper leaves open."
+    if not _has_one_split(reading):
+        evidence += (
+            " That is over new splits. We infer that the paper kept to one, so batur-as-published "
+            "compares like with like."
         )
-    claim = "The group-based methods are more stable than SFS and BES."
-    return scope.verdict(claim, in_every_case(cases), " ".join(sentences), scope.gaps())
+    claim = f"The set-based methods reach a Jaccard of {low}-{high}."
+    return in_every_case(claim, reached, evidence, mean)
 
 
-def _parallel_most_stable(scope: Scope) -> Verdict:
-    serial = [method for method in GROUP_BASED if method not in _PARALLEL]
-    rows, n, evidence = _values(scope, [*_PARALLEL, *serial, *SEQUENTIAL]), len(_PARALLEL), ""
-    cases = [max(row[:n]) > max(row[n:]) for row in rows]
-    if rows:
-        among_groups = sum(max(row[:n]) > max(row[n : n + len(serial)]) for row in rows)
-        evidence = (
-            f"One of them has the highest Jaccard, without a tie, on {sum(cases)} of {len(cases)} "
-            f"data sets; among the group-based methods alone, on {among_groups}."
+def _more_stable(reading: Reading) -> Ruling:
+    claim = "The set-based methods are more stable than SFS and BES."
+    if _has_one_split(reading):
+        return _untestable(
+            claim,
+            "Our SFS and BES are deterministic. On one split they score 1 whatever the labels, "
+            "and nothing can beat that.",
         )
-    claim = "The parallel forms are the most stable."
-    return scope.verdict(claim, in_every_case(cases), evidence, scope.gaps())
+    wins = {
+        rival: measured(reading, SET_BASED) > measured(reading, [rival]) for rival in SEQUENTIAL
+    }
+    evidence = [
+        f"Their mean Jaccard is {_mean_jaccard(reading, SET_BASED)}.",
+        *(
+            f"They beat {method_label(rival)}, at {_mean_jaccard(reading, [rival])}, in "
+            f"{won.sum()} of {won.size} cases."
+            for rival, won in wins.items()
+        ),
+        "Our BES starts from the top genes by F, a choice that the paper leaves open.",
+    ]
+    return in_every_case(claim, np.ravel(list(wins.values())).tolist(), " ".join(evidence))
 
 
-def _high_accuracy(scope: Scope) -> Verdict:
-    pairs = [pair for pair in accuracy_pairs(scope, "batur") if pair.method in GROUP_BASED]
-    cases, evidence = [pair.difference >= 0 for pair in pairs], ""
-    if pairs:
-        evidence = (
-            f"They average {fmean(pair.ours.mean for pair in pairs):.1f}% here and "
-            f"{fmean(pair.published for pair in pairs):.1f}% in the paper; {sum(cases)} of "
-            f"{len(cases)} cells reach the published figure."
-        )
-    claim = "The group-based methods are at least as accurate as published."
-    return scope.verdict(claim, in_every_case(cases), evidence, scope.gaps(*GROUP_BASED))
+def _parallel_most_stable(reading: Reading) -> Ruling:
+    others = [*_SERIAL, "sga"]
+    parallel, serial = (measured(reading, methods).max(axis=1) for methods in (_PARALLEL, others))
+    cases = (parallel > serial).tolist()
+    evidence = (
+        f"One of them has the highest Jaccard, without a tie, on {sum(cases)} of {len(cases)} data "
+        f"sets. Their mean is {_mean_jaccard(reading, _PARALLEL)}, against "
+        f"{_mean_jaccard(reading, others)}."
+    )
+    claim = "The parallel forms are the most stable of the set-based methods."
+    return in_every_case(claim, cases, evidence)
 
 
-def _smallest(scope: Scope, claim: str, method: str, others: Sequence[str]) -> Verdict:
-    rows, evidence = _values(scope, [method, *others], "size"), ""
-    cases = [own < min(rest) for own, *rest in rows]
-    if rows:
-        evidence = (
-            f"It does on {sum(cases)} of {len(cases)} data sets, with "
-            f"{fmean(row[0] for row in rows):.1f} genes on average against "
-            f"{fmean(size for row in rows for size in row[1:]):.1f}."
-        )
-    return scope.verdict(claim, in_every_case(cases), evidence, scope.gaps(method, *others))
+def _high_accuracy(reading: Reading) -> Ruling:
+    pairs = [pair for pair in reading.accuracies() if pair.method in SET_BASED]
+    cases = [pair.difference >= 0 for pair in pairs]
+    ours, theirs = np.mean([(pair.ours.mean, pair.published) for pair in pairs], axis=0)
+    evidence = (
+        f"They average {ours:.1f}% here and {theirs:.1f}% in the paper; {sum(cases)} of "
+        f"{len(cases)} cells reach the published figure."
+    )
+    claim = "The set-based methods are at least as accurate as published."
+    return in_every_case(claim, cases, evidence, f"{ours:.1f}%")
+
+
+def _smallest(reading: Reading, claim: str, method: str, others: Sequence[str]) -> Ruling:
+    own, rest = measured(reading, [method], "size"), measured(reading, others, "size")
+    cases = (own < rest).all(axis=1).tolist()
+    evidence = (
+        f"It does on {sum(cases)} of {len(cases)} data sets, with {own.mean():.1f} genes on "
+        f"average against {rest.mean():.1f}."
+    )
+    return in_every_case(claim, cases, evidence)
+
+
+def as_distance(reading: Reading) -> Verdict:
+    """Table 5 beside one minus our Jaccard over new splits."""
+    methods = [*SET_BASED, *SEQUENTIAL]
+    table5 = PAPER.table("subsets")["jaccard"].unstack().loc[PAPER.datasets, methods]
+    ours = measured(reading, methods)
+    off = (table5 - (1 - ours)).abs().mean()
+    evidence = (
+        f"One minus our Jaccard over new splits is {off.mean():.2f} from Table 5 on average, where "
+        f"the Jaccard itself is {(table5 - ours).abs().mean().mean():.2f} away. It fits "
+        f"{method_label(off.idxmin())} best ({off.min():.2f}) and {method_label(off.idxmax())} "
+        f"worst ({off.max():.2f}). If that is what the table holds, its highest figures mark the "
+        "least stable methods. But it contradicts the paper's Equation 8, and we thought of it "
+        "after seeing the results."
+    )
+    return Verdict("Table 5 may give a Jaccard distance.", "note", evidence, "Inference")

@@ -2,29 +2,44 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from cgpfc_cli.report.completeness import Arm
 from cgpfc_cli.report.document import Block, Cell, Document, Heading, Paragraph, Table, number
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.sections.cells import (
     PUBLISHED_COLUMNS,
+    PUBLISHED_NOTE,
     grouped,
     highest_strong,
     mean_cell,
     published_cells,
 )
-from cgpfc_cli.report.sections.common import assemble, fitness_figure, stability_figure
+from cgpfc_cli.report.sections.common import fitness_figure, stability_figure
+from cgpfc_cli.report.sections.comparisons import comparison_blocks
 from cgpfc_cli.report.sections.labels import classifier_label, method_label
-from cgpfc_cli.report.sections.notes import marks_note, note, unsound
-from cgpfc_cli.report.sections.scores import Tests, against, classifiers_of, tests_table
+from cgpfc_cli.report.sections.notes import marks_note, note, tests_guide, unsound
+from cgpfc_cli.report.sections.ranks import rank_blocks
+from cgpfc_cli.report.sections.scores import (
+    Tests,
+    against,
+    classifiers_of,
+    reference_of,
+    tests_table,
+)
 from cgpfc_cli.report.statistics import margin
 from cgpfc_cli.report.study import Study
-from cgpfc_cli.studies.batur.claims import verdicts
-from cgpfc_cli.studies.beside import accuracy_beside, beside_note, table1
-from cgpfc_cli.studies.claims import EVERY_CASE_RULE
-from cgpfc_cli.studies.papers import SEQUENTIAL, batur_design, published
-from cgpfc_cli.studies.scope import Scope
+from cgpfc_cli.studies.batur import PAPER, SEQUENTIAL
+from cgpfc_cli.studies.batur.claims import as_distance, rulings
+from cgpfc_cli.studies.beside import accuracy_beside, table1
+from cgpfc_cli.studies.claims import EVERY_CASE_RULE, refereed
+from cgpfc_cli.studies.paper import Reading
 
+_READING = (
+    "The set-based methods are the four forms of LFSAIRS, and SGA: they start from the gene sets "
+    "that the paper calls feature groups. Here they search the union of those sets. The report of "
+    "batur-readings gives each verdict for a search within one set too."
+)
 _DIFFERENCES = (
     "The protocol. Read literally, the paper makes one split, and cross-validates each classifier "
     "inside the small test part. The experiment batur-as-published does that. The experiment batur "
@@ -35,25 +50,44 @@ _DIFFERENCES = (
     "Our choices. The paper does not say how LFSAIRS mutates a subset, where BES starts, or which "
     "5,000 genes its lung data has. docs/batur.md gives our reading and the evidence for it.",
 )
+_STABILITIES = (
+    ("table5", "jaccard", "Table 5. Stability (Jaccard)", "The mean overlap of two runs' subsets."),
+    (
+        "shuffled",
+        "shuffled_jaccard",
+        "Table 5 on shuffled labels",
+        "The overlap that a method reaches with nothing to find, from a few runs.",
+    ),
+    ("nogueira", "nogueira", "Stability (Nogueira)", "Corrected for chance: random subsets get 0."),
+)
 
 
 def build(numbers: Numbers) -> Document:
     is_literal = bool(unsound(numbers, numbers.datasets))
-    scope = Scope(numbers, batur_design(literal=is_literal))
+    name = "batur-as-published" if is_literal else "batur"
     title = f"Batur and Diri: {'the protocol as published' if is_literal else 'what reproduces'}"
-    return assemble(numbers, title, _blocks(scope), scope.caveat("the full reproduction"))
+    reading = Reading(PAPER, numbers)
+    return refereed(numbers, name, title, _verdicts(reading, is_literal), _blocks(reading))
 
 
-def _blocks(scope: Scope) -> Iterator[Block]:
-    numbers = scope.numbers
-    reference = numbers.config.report.reference or scope.methods.get("lfsairs2")
-    labels, tests = (
-        {name: method_label(name) for name in numbers.methods},
-        against(numbers, reference),
-    )
-    yield Heading("Verdicts")
-    yield from verdicts(scope)
-    yield Paragraph(EVERY_CASE_RULE)
+def _verdicts(reading: Reading, is_literal: bool) -> Iterator[Block]:
+    flag = " (Unsound protocol.)" if is_literal else ""
+    for verdict, _ in rulings(reading):
+        yield replace(verdict, evidence=verdict.evidence + flag)
+    if not is_literal:
+        yield as_distance(reading)
+    yield from map(Paragraph, (_READING, EVERY_CASE_RULE))
+
+
+def _blocks(reading: Reading) -> Iterator[Block]:
+    numbers = reading.numbers
+    reference = reference_of(numbers)
+    labels = {name: method_label(name) for name in numbers.methods}
+    tests = against(numbers, reference)
+    yield Heading("Across the data sets")
+    yield from comparison_blocks(numbers, tests, reference)
+    yield from rank_blocks(numbers)
+    yield from tests_guide()
     yield Heading("Accuracy")
     yield from _accuracy_tables(numbers, tests, reference)
     yield from tests_table(numbers, tests, reference)
@@ -61,17 +95,17 @@ def _blocks(scope: Scope) -> Iterator[Block]:
     yield from _subset_tables(numbers, reference)
     yield from stability_figure(numbers, labels, list(numbers.datasets))
     yield Heading("Published beside ours")
-    yield from accuracy_beside(scope, "batur", "Tables 2-4")
-    yield from _subsets_beside(scope)
+    yield from accuracy_beside(reading, "Tables 2-4")
+    yield from _subsets_beside(numbers)
     yield Heading("Why they differ")
     yield from map(Paragraph, _DIFFERENCES)
     yield Heading("Overfitting")
     yield from fitness_figure(numbers, labels)
     yield Heading("Data")
-    yield table1(scope, "batur")
+    yield table1(reading)
 
 
-def _accuracy_tables(numbers: Numbers, tests: Tests, reference: str | None) -> Iterator[Table]:
+def _accuracy_tables(numbers: Numbers, tests: Tests, reference: str) -> Iterator[Table]:
     kinds = {entry.name: entry.classifier for entry in numbers.config.classifiers}
     order = classifiers_of(numbers)
     columns: dict[int, dict[Arm, tuple[str, str]]] = {2: {}, 3: {}, 4: {}}
@@ -85,9 +119,7 @@ def _accuracy_tables(numbers: Numbers, tests: Tests, reference: str | None) -> I
         if arm not in columns[4]:
             table = 2 if kinds.get(arm.classifier) in ("knn", "svm") else 3
             columns[table][arm] = classifier_label(arm.classifier), method_label(arm.method)
-    text = note(
-        numbers, "Means over seeds.", marks_note(method_label(reference or ""), tests.values())
-    )
+    text = note(numbers, "Means over seeds.", marks_note(method_label(reference), tests.values()))
     for table, titles in columns.items():
         rows = [
             [Cell(dataset)]
@@ -103,37 +135,21 @@ def _accuracy_tables(numbers: Numbers, tests: Tests, reference: str | None) -> I
             yield Table(f"table{table}", title, ["Data set", *titles.values()], rows, text)
 
 
-def _subset_tables(numbers: Numbers, reference: str | None) -> Iterator[Table]:
+def _subset_tables(numbers: Numbers, reference: str) -> Iterator[Table]:
     chosen = set(numbers.results.stability.method)
     methods = [method for method in numbers.methods if method in chosen]
     columns = ["Data set", *map(method_label, methods)]
     if not methods:
         return
-    for name, title, measure, meaning in [
-        (
-            "table5",
-            "Table 5. Stability (Jaccard)",
-            "jaccard",
-            "The mean overlap of two runs' subsets.",
-        ),
-        (
-            "nogueira",
-            "Stability (Nogueira)",
-            "nogueira",
-            "Corrected for chance: random subsets get 0.",
-        ),
-    ]:
+    for name, measure, title, meaning in _STABILITIES:
+        found = {d: [numbers.stability(d, m, measure) for m in methods] for d in numbers.datasets}
         rows = [
-            [
-                Cell(d),
-                *highest_strong(
-                    [Cell(number(numbers.stability(d, m, measure), 2)) for m in methods]
-                ),
-            ]
-            for d in numbers.datasets
+            [Cell(dataset), *highest_strong([Cell(number(value, 2)) for value in values])]
+            for dataset, values in found.items()
         ]
         unmarked = "Bold is the highest. All runs together give one figure, so there are no marks."
-        yield Table(name, title, columns, rows, note(numbers, meaning, unmarked))
+        if name == "table5" or any(cell.text for row in rows for cell in row[1:]):
+            yield Table(name, title, columns, rows, note(numbers, meaning, unmarked))
     sizes = {(d, m): numbers.fits(d, m, "n_features") for d in numbers.datasets for m in methods}
     tests = numbers.compare(
         {
@@ -146,26 +162,31 @@ def _subset_tables(numbers: Numbers, reference: str | None) -> Iterator[Table]:
         [Cell(d), *(mean_cell(sizes[d, m], tests.get((d, m))) for m in methods)]
         for d in numbers.datasets
     ]
-    marks = marks_note(method_label(reference or ""), tests.values(), "larger", "smaller")
+    marks = marks_note(method_label(reference), tests.values(), "larger", "smaller")
     text = note(numbers, "Mean and standard deviation over seeds.", marks)
     yield Table("table6", "Table 6. Genes selected", columns, rows, text)
 
 
-def _subsets_beside(scope: Scope) -> Iterator[Table]:
-    numbers, rows = scope.numbers, []
-    for (dataset, method), paper in published("batur-subsets").iterrows():
-        where = scope.datasets.get(dataset, ""), scope.methods.get(method, "")
-        if size := numbers.fits(*where, "n_features"):
-            rows.append(
-                [
-                    Cell(where[0]),
-                    Cell(method_label(where[1])),
-                    *_jaccard_cells(numbers, *where, paper),
-                    *published_cells(paper["size"], size.mean, size.margin),
-                ]
-            )
-    columns = ["Data set", "Method", *grouped(["Jaccard", "Genes"], PUBLISHED_COLUMNS)]
-    text = beside_note(scope, "Jaccard's interval is a jackknife over the seeds' subsets.")
+def _subsets_beside(numbers: Numbers) -> Iterator[Table]:
+    rows = [
+        [
+            Cell(dataset),
+            Cell(method_label(method)),
+            *_jaccard_cells(numbers, dataset, method, paper),
+            *published_cells(paper["size"], size.mean, size.margin),
+        ]
+        for (dataset, method), paper in PAPER.table("subsets").iterrows()
+        if (size := numbers.fits(dataset, method, "n_features"))
+    ]
+    columns = [
+        "Data set",
+        "Method",
+        *grouped(["Jaccard"], [*PUBLISHED_COLUMNS, "Shuffled labels"]),
+        *grouped(["Genes"], PUBLISHED_COLUMNS),
+    ]
+    text = note(
+        numbers, PUBLISHED_NOTE, "Jaccard's interval is a jackknife over the seeds' subsets."
+    )
     if rows:
         yield Table("published-subsets", "Tables 5 and 6 beside ours", columns, rows, text, 2)
 
@@ -176,8 +197,11 @@ def _jaccard_cells(
     # The folds of one seed are not independent, so only a holdout has this interval.
     is_holdout = numbers.protocol(dataset).kind == "holdout"
     error = numbers.stability(dataset, method, "jaccard_se") if is_holdout else math.nan
-    ours = numbers.stability(dataset, method)
-    return published_cells(paper["jaccard"], ours, margin(error, numbers.seeds(dataset)), 2)
+    ours, shuffled = (
+        numbers.stability(dataset, method, m) for m in ("jaccard", "shuffled_jaccard")
+    )
+    cells = published_cells(paper["jaccard"], ours, margin(error, numbers.seeds(dataset)), 2)
+    return [*cells, Cell(number(shuffled, 2))]
 
 
 STUDY = Study(build)

@@ -1,233 +1,195 @@
 """What each of CGPFC's three changes to GPFC contributes, and how much the threshold matters."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
 from typing import NamedTuple
 
-from cgpfc_cli.experiment.config import MethodEntry
+import numpy as np
+
+from cgpfc_cli.report.across import Effect
 from cgpfc_cli.report.document import (
     Block,
     Cell,
     Document,
     Figure,
     Heading,
-    Outcome,
     Paragraph,
     Table,
     Verdict,
 )
 from cgpfc_cli.report.figures import Series, dot_chart
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.report.sections.cells import difference_cell, mean_cell, strong_down
-from cgpfc_cli.report.sections.common import assemble, datasets_table, fitness_figure
+from cgpfc_cli.report.sections.cells import difference_cell, mean_cell, points_text, strong_down
+from cgpfc_cli.report.sections.common import datasets_table, fitness_figure
+from cgpfc_cli.report.sections.comparisons import effect_text
 from cgpfc_cli.report.sections.labels import method_label
-from cgpfc_cli.report.sections.notes import OVER_CLASSIFIERS, marks_note, note
+from cgpfc_cli.report.sections.notes import OVER_CLASSIFIERS, marks_note, note, tests_guide
 from cgpfc_cli.report.sections.scores import over_classifiers, scores_table
-from cgpfc_cli.report.statistics import Comparison, Runs, pooled
+from cgpfc_cli.report.statistics import ALPHA, Comparison, Runs, pooled
 from cgpfc_cli.report.study import Study
-from cgpfc_cli.studies.claims import Record
-from cgpfc_cli.studies.papers import tran_design
-from cgpfc_cli.studies.scope import Scope
-from cgpfc_cli.studies.tran.sweep import Sweep
+from cgpfc_cli.studies.claims import refereed
+from cgpfc_cli.studies.tran import sweep
+from cgpfc_cli.studies.tran.claims import Record
+from cgpfc_cli.studies.tran.readings import reading_blocks
 
-_MEAN = "Mean"
+_MEAN, _ALL = "Mean", "All three"
 _RULE = (
-    "A change holds if its effect over all data sets is significant and it wins on most of them, "
-    "and partly if only the first is true (Wilcoxon tests)."
+    "A change holds if its gain is significant across data sets. It holds on these data if its "
+    "mean gain is significant over seeds and it wins on most data sets, and partly if only the "
+    "first of those is true."
+)
+# The 2 x 2 x 2 design, by its names in the config. CGPFC's defaults are first and GPFC's last.
+_CORNERS = (
+    *("cgpfc", "cgpfc-three-level", "cgpfc-sign", "cgpfc-sign-three-level"),
+    *("gpfc-logistic-standardised", "gpfc-logistic", "gpfc-standardised", "gpfc"),
 )
 
 
 class _Factor(NamedTuple):
     label: str
     setting: str
-    levels: tuple[str, str]  # CGPFC's, then GPFC's
     claim: str
+    changed: tuple[int, ...]  # the corners that have CGPFC's setting
+
+    @property
+    def halves(self) -> tuple[list[str], list[str]]:
+        """The corners with the change and without it, in matching order."""
+        changed = [_CORNERS[at] for at in self.changed]
+        return changed, [corner for corner in _CORNERS if corner not in changed]
 
 
 _FACTORS = (
-    _Factor("Clustering", "terminals", ("representatives", "all"), "Clustering improves accuracy."),
-    _Factor("Fitness", "fitness", ("logistic", "sign"), "The logistic fitness improves accuracy."),
-    _Factor(
-        "Values",
-        "values",
-        ("standardised", "three-level"),
-        "Leaving the values undiscretised improves accuracy.",
-    ),
+    _Factor("Clustering", "terminals", "Clustering improves accuracy.", (0, 1, 2, 3)),
+    _Factor("Fitness", "fitness", "The logistic fitness improves accuracy.", (0, 1, 4, 5)),
+    _Factor("Values", "values", "Leaving the values continuous improves accuracy.", (0, 2, 4, 6)),
 )
-# Each corner of the 2 x 2 x 2 design, by its name there. CGPFC is the first and GPFC the last.
-_CORNERS = {"/".join(levels): levels for levels in product(*(f.levels for f in _FACTORS))}
-_CGPFC, *_, _GPFC = _CORNERS
-
-
-class _Effect(NamedTuple):
-    gain: Runs
-    test: Comparison
+_Gains = dict[tuple[str | None, str], Comparison]  # by data set (None for their mean) and change
 
 
 def build(numbers: Numbers) -> Document:
-    settings = [factor.setting for factor in _FACTORS]
-    methods = [
-        {"name": name, "method": "cgpfc", "settings": dict(zip(settings, levels, strict=True))}
-        for name, levels in _CORNERS.items()
-    ]
-    scope = Scope(numbers, tran_design(methods), _corner)
-    caveat = scope.caveat("the full ablation")
-    return assemble(numbers, "From GPFC to CGPFC, one change at a time", _blocks(scope), caveat)
-
-
-def _corner(method: MethodEntry) -> tuple[object, ...]:
-    return tuple(method.settings.get(factor.setting) for factor in _FACTORS)
-
-
-def _blocks(scope: Scope) -> Iterator[Block]:
-    numbers, sweep = scope.numbers, Sweep(scope, _CGPFC)
-    effects = _effects(scope)
-    yield Heading("Verdicts")
-    yield from (_verdict(scope, factor, effects) for factor in _FACTORS)
-    yield sweep.verdict()
-    yield Paragraph(f"{_RULE} {Sweep.RULE}")
-    yield Heading("What each change contributes")
-    yield from _effects_blocks(scope, effects)
-    yield Heading("The eight combinations")
-    yield from _corners_table(scope)
-    yield from fitness_figure(
-        numbers, {name: method_label(name) for name in scope.methods.values()}
+    title, gains = "From GPFC to CGPFC, one change at a time", _gains(numbers)
+    return refereed(
+        numbers, "tran-ablation", title, _verdicts(numbers, gains), _blocks(numbers, gains)
     )
+
+
+def _verdicts(numbers: Numbers, gains: _Gains) -> Iterator[Block]:
+    yield from (_verdict(numbers, factor, gains) for factor in _FACTORS)
+    yield sweep.sensitivity(numbers)
+    yield Paragraph(f"{_RULE} {sweep.RULE}")
+    yield Heading("The paper's claims under each reading")
+    yield from reading_blocks(numbers)
+
+
+def _blocks(numbers: Numbers, gains: _Gains) -> Iterator[Block]:
+    corners = [corner for corner in _CORNERS if corner in numbers.methods]
+    yield Heading("What each change contributes")
+    yield from _gain_blocks(numbers, gains)
+    yield from tests_guide()
+    yield Heading("The eight combinations")
+    yield from _corners_table(numbers, corners)
+    yield from fitness_figure(numbers, {corner: method_label(corner) for corner in corners})
     yield Heading("The redundancy threshold")
-    yield from sweep.blocks()
     yield Heading("Data and details")
     yield scores_table(numbers, folded=True)
     yield datasets_table(numbers, "datasets", "Data sets")
 
 
-def _accuracy(scope: Scope, dataset: str | None, corners: list[str]) -> Runs:
+def _accuracy(numbers: Numbers, dataset: str | None, corners: list[str]) -> Runs:
     """The mean of these corners. No data set stands for the mean of them all."""
-    numbers = scope.numbers
-    return pooled(
-        [
-            over_classifiers(numbers, name, scope.methods.get(corner))
-            for name in (numbers.datasets if dataset is None else [dataset])
-            for corner in corners
-        ]
-    )
+    names = list(numbers.datasets) if dataset is None else [dataset]
+    return pooled([over_classifiers(numbers, name, corner) for name in names for corner in corners])
 
 
-def _contrasts() -> dict[str, tuple[list[str], list[str]]]:
-    """The corners with and without each change."""
-    halves = {
-        factor.label: (
-            [name for name, levels in _CORNERS.items() if levels[at] == factor.levels[0]],
-            [name for name, levels in _CORNERS.items() if levels[at] == factor.levels[1]],
-        )
-        for at, factor in enumerate(_FACTORS)
-    }
-    return halves | {"All three": ([_CGPFC], [_GPFC])}
-
-
-def _effects(scope: Scope) -> dict[tuple[str | None, str], _Effect]:
-    """By data set and contrast. The means over the data sets are a family of their own."""
-    numbers, effects = scope.numbers, {}
+def _gains(numbers: Numbers) -> _Gains:
+    """The means over the data sets are a family of tests of their own."""
+    contrasts = {f.label: f.halves for f in _FACTORS} | {_ALL: (["cgpfc"], ["gpfc"])}
+    gains: _Gains = {}
     for family in (list(numbers.datasets), [None]):
-        pairs = {
-            (dataset, label): (
-                dataset or next(iter(numbers.datasets)),
-                _accuracy(scope, dataset, changed),
-                _accuracy(scope, dataset, unchanged),
-            )
-            for dataset in family
-            for label, (changed, unchanged) in _contrasts().items()
-        }
-        for key, test in numbers.compare(pairs).items():
-            effects[key] = _Effect(Runs(pairs[key][1].values - pairs[key][2].values), test)
-    return effects
-
-
-def _verdict(
-    scope: Scope, factor: _Factor, effects: dict[tuple[str | None, str], _Effect]
-) -> Verdict:
-    outcome: Outcome = "no"
-    evidence = ""
-    if overall := effects.get((None, factor.label)):
-        tests = [effects[dataset, factor.label].test for dataset in scope.numbers.datasets]
-        record = Record.of(test.sign for test in tests)
-        gains = [
-            _accuracy(scope, None, [changed]).mean - _accuracy(scope, None, [unchanged]).mean
-            for changed, unchanged in zip(*_contrasts()[factor.label], strict=True)
-        ]
-        evidence = (
-            f"Its effect is {difference_cell(overall.gain.mean, overall.gain.margin)} points, of "
-            f"the {effects[None, 'All three'].gain.mean:+z.1f} from GPFC to CGPFC, and between "
-            f"{min(gains):+z.1f} and {max(gains):+z.1f} as the other two settings vary."
+        gains |= numbers.compare(
+            {
+                (dataset, label): (
+                    dataset or next(iter(numbers.datasets)),
+                    _accuracy(numbers, dataset, changed),
+                    _accuracy(numbers, dataset, unchanged),
+                )
+                for dataset in family
+                for label, (changed, unchanged) in contrasts.items()
+            }
         )
-        if sum(record):
-            corrected = "" if overall.test.corrected_sign in "+-" else "not "
-            evidence += (
-                f" Over the data sets it {record}. The overall effect is {corrected}significant "
-                "under the corrected test."
-            )
-        if overall.test.sign == "+":
-            outcome = "yes" if 2 * record.wins > len(tests) else "partly"
-    verdict = scope.verdict(factor.claim, outcome, evidence, scope.gaps())
-    # No significant effect is not the same as no effect.
-    is_level = overall is not None and overall.test.sign == "="
-    return (
-        replace(verdict, wording="Not shown") if is_level and verdict.outcome == "no" else verdict
+    return gains
+
+
+def _verdict(numbers: Numbers, factor: _Factor, gains: _Gains) -> Verdict:
+    overall, tests = gains[None, factor.label], [gains[d, factor.label] for d in numbers.datasets]
+    across = Effect.of(np.array([test.difference for test in tests]))
+    record = Record.of(test.sign for test in tests)
+    alone = [
+        _accuracy(numbers, None, [changed]).mean - _accuracy(numbers, None, [unchanged]).mean
+        for changed, unchanged in zip(*factor.halves, strict=True)
+    ]
+    evidence = (
+        f"Across data sets its gain is {effect_text(across)}. On these data it is "
+        f"{points_text(overall.difference, overall.margin, '95% interval over seeds')}, of the "
+        f"{gains[None, _ALL].difference:+z.1f} from GPFC's defaults to CGPFC's, and between "
+        f"{min(alone):+z.1f} and {max(alone):+z.1f} as the other two settings vary. It {record}."
     )
+    if across.p < ALPHA and across.difference > 0:
+        return Verdict(factor.claim, "yes", evidence)
+    if overall.sign == "+":
+        wording = "Holds on these data" if 2 * record.wins > len(tests) else ""
+        return Verdict(factor.claim, "partly", evidence, wording)
+    # No significant effect is not the same as no effect.
+    return Verdict(factor.claim, "no", evidence, "Not shown" if overall.sign == "=" else "")
 
 
-def _effects_blocks(
-    scope: Scope, effects: dict[tuple[str | None, str], _Effect]
-) -> Iterator[Block]:
-    datasets = list(dict.fromkeys(dataset for dataset, _ in effects))
-    labels = list(dict.fromkeys(label for _, label in effects))
-    if not effects:
-        return
-    rows = []
-    for dataset in datasets:
-        found = [effects.get((dataset, label)) for label in labels]
-        cells = [
-            difference_cell(e.gain.mean, e.gain.margin)._replace(mark=e.test.mark) if e else Cell()
-            for e in found
+def _gain_blocks(numbers: Numbers, gains: _Gains) -> Iterator[Block]:
+    datasets = list(dict.fromkeys(dataset for dataset, _ in gains))
+    labels = list(dict.fromkeys(label for _, label in gains))
+    absent = Comparison(np.nan, np.nan, np.nan)
+    columns = {label: [gains.get((d, label), absent) for d in datasets] for label in labels}
+    names = [dataset or _MEAN for dataset in datasets]
+    rows = [
+        [
+            Cell(name),
+            *(difference_cell(g.difference, g.margin)._replace(mark=g.mark) for g in found),
         ]
-        rows.append([Cell(dataset or _MEAN), *cells])
+        for name, *found in zip(names, *columns.values(), strict=True)
+    ]
     text = note(
-        scope.numbers,
+        numbers,
         "The mean of the four combinations with a change, minus the four without, and its 95% "
         "interval over seeds. Clustering also drops irrelevant features and sets the population "
         "size, as in the paper.",
         OVER_CLASSIFIERS,
-        marks_note("without the change", [e.test for (d, _), e in effects.items() if d]),
+        marks_note("without the change", [test for (d, _), test in gains.items() if d]),
     )
-    title = "Effect of each change on accuracy (points)"
-    yield Table("effects", title, ["Data set", *labels], rows, text)
-    panels = {}
-    for label in (factor.label for factor in _FACTORS if factor.label in labels):
-        gains = [effects[d, label].gain if (d, label) in effects else Runs() for d in datasets]
-        panels[label] = [Series(label, [g.mean for g in gains], errors=[g.margin for g in gains])]
-    if panels:
-        svg = dot_chart([d or _MEAN for d in datasets], panels, "Gain (points)", zero=True)
-        caption = note(
-            scope.numbers, "The effect of each change, with its 95% interval over seeds."
-        )
-        yield Figure("effects", caption, svg)
+    if rows:
+        title = "Effect of each change on accuracy (points)"
+        yield Table("effects", title, ["Data set", *labels], rows, text)
+    series = {
+        label: [Series(label, [g.difference for g in found], errors=[g.margin for g in found])]
+        for label, found in columns.items()
+        if label != _ALL
+    }
+    if series:
+        caption = note(numbers, "The effect of each change, with its 95% interval over seeds.")
+        yield Figure("effects", caption, dot_chart(names, series, "Gain (points)", zero=True))
 
 
-def _corners_table(scope: Scope) -> Iterator[Table]:
-    numbers, corners = scope.numbers, [corner for corner in _CORNERS if corner in scope.methods]
+def _corners_table(numbers: Numbers, corners: list[str]) -> Iterator[Table]:
     accuracy = {
-        (d, c): _accuracy(scope, d, [c]) for d in [*numbers.datasets, None] for c in corners
+        (d, c): _accuracy(numbers, d, [c]) for d in [*numbers.datasets, None] for c in corners
     }
     tests = numbers.compare(
         {
-            (d, c): (d, runs, _accuracy(scope, d, [_CGPFC]))
+            (d, c): (d, runs, _accuracy(numbers, d, ["cgpfc"]))
             for (d, c), runs in accuracy.items()
-            if d and c != _CGPFC
+            if d and c != "cgpfc"
         }
     )
     rows = [
         [
-            *map(Cell, _CORNERS[c]),
+            *(Cell(str(numbers.methods[c].settings.get(f.setting, ""))) for f in _FACTORS),
             *(mean_cell(accuracy[d, c], tests.get((d, c)), spread=False) for d in numbers.datasets),
             mean_cell(accuracy[None, c], spread=False),
         ]
@@ -236,9 +198,9 @@ def _corners_table(scope: Scope) -> Iterator[Table]:
     columns = [*(factor.setting.capitalize() for factor in _FACTORS), *numbers.datasets, _MEAN]
     text = note(
         numbers,
-        "CGPFC is representatives, logistic and standardised; GPFC is all, sign and three-level.",
+        "The first row has CGPFC's defaults, and the last GPFC's. In tran, CGPFC is the second.",
         OVER_CLASSIFIERS,
-        marks_note("CGPFC", tests.values()),
+        marks_note("the first row", tests.values()),
     )
     if rows:
         rows = strong_down(rows, range(len(_FACTORS), len(columns)))

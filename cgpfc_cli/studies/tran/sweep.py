@@ -1,101 +1,51 @@
-"""CGPFC at several redundancy thresholds."""
+"""What the ablation's sweep says of the paper's remark that the threshold matters."""
 
-from collections.abc import Iterator
+import numpy as np
 
-from cgpfc_cli.report.completeness import threshold_of
-from cgpfc_cli.report.document import Block, Cell, Figure, Outcome, Table, Verdict, number
-from cgpfc_cli.report.figures import Series, line_chart
-from cgpfc_cli.report.sections.cells import highest_strong, mean_cell
-from cgpfc_cli.report.sections.notes import OVER_CLASSIFIERS, marks_note, note
+from cgpfc_cli.report.across import Effect
+from cgpfc_cli.report.document import Verdict
+from cgpfc_cli.report.numbers import Numbers
+from cgpfc_cli.report.sections.comparisons import effect_text
 from cgpfc_cli.report.sections.scores import over_classifiers
 from cgpfc_cli.report.statistics import ALPHA, holm
-from cgpfc_cli.studies.scope import Scope
+from cgpfc_cli.studies.tran import PAPER
+from cgpfc_cli.studies.tran.clusters import THRESHOLD
 
-_FEWEST_THRESHOLDS = _FEWEST_DATASETS = 3
+RULE = (
+    "Sensitivity holds if another threshold changes accuracy significantly on most data sets, and "
+    "partly if on some."
+)
 
 
-class Sweep:
-    """The methods that differ from the design's `base` in their threshold alone."""
-
-    RULE = (
-        "Sensitivity holds if another threshold changes accuracy significantly on most data sets, "
-        "and partly if on some."
+def sensitivity(numbers: Numbers) -> Verdict:
+    swept = {
+        m.settings["threshold"]: m.name for m in numbers.config.methods if m.grid_of == "sweep"
+    }
+    datasets = [d for d in PAPER.datasets if swept[THRESHOLD] in numbers.methods_on(d)]
+    accuracy = {(d, t): over_classifiers(numbers, d, swept[t]) for d in datasets for t in swept}
+    tests = numbers.compare(
+        {
+            (d, t): (d, runs, accuracy[d, THRESHOLD])
+            for (d, t), runs in accuracy.items()
+            if t != THRESHOLD
+        }
     )
-
-    def __init__(self, scope: Scope, base: str) -> None:
-        self.scope, self.numbers, self.base = scope, scope.numbers, base
-        numbers, entry = self.numbers, self.numbers.methods.get(scope.methods.get(base, ""))
-        self.centre = threshold_of(entry) if entry else None
-        methods = {
-            threshold: method.name
-            for method in reversed(numbers.methods.values())
-            if entry and (threshold := threshold_of(method)) is not None
-            if method.settings | {"threshold": 0} == entry.settings | {"threshold": 0}
-        }
-        self.thresholds = sorted(methods)
-        self.accuracy = {
-            (dataset, threshold): over_classifiers(numbers, dataset, methods[threshold])
-            for dataset in numbers.datasets
-            for threshold in self.thresholds
-        }
-        self.datasets = [
-            dataset
-            for dataset in numbers.datasets
-            if len(methods) > 1 and all(self.accuracy[dataset, t] for t in self.thresholds)
-        ]
-        self.tests = numbers.compare(
-            {
-                (d, t): (d, self.accuracy[d, t], self.accuracy[d, self.centre])
-                for d in self.datasets
-                for t in self.thresholds
-                if self.centre is not None and t != self.centre
-            }
-        )
-
-    def verdict(self) -> Verdict:
-        adjusted = holm([test.wilcoxon for test in self.tests.values()])
-        moved = {d for (d, _), p in zip(self.tests, adjusted, strict=True) if p < ALPHA}
-        confirmed = {d for (d, _), test in self.tests.items() if test.corrected_sign in "+-"}
-        evidence = ""
-        if self.datasets:
-            means = [[self.accuracy[d, t].mean for t in self.thresholds] for d in self.datasets]
-            spans = [max(row) - min(row) for row in means]
-            evidence = (
-                f"From {self.thresholds[0]:g} to {self.thresholds[-1]:g}, a data set's accuracy "
-                f"spans {min(spans):.1f} to {max(spans):.1f} points."
-            )
-        if any(test.sign != "?" for test in self.tests.values()):
-            evidence += (
-                f" With Holm's correction for {len(self.tests)} comparisons, some threshold "
-                f"differs from {self.centre:g} on {len(moved)} of {len(self.datasets)} data sets "
-                f"by the Wilcoxon test, and on {len(confirmed)} by the Nadeau-Bengio test."
-            )
-        outcome: Outcome = (
-            "yes" if 2 * len(moved) > len(self.datasets) else "partly" if moved else "no"
-        )
-        gaps = self.scope.gaps(self.base)
-        if len(self.thresholds) < _FEWEST_THRESHOLDS or len(self.datasets) < _FEWEST_DATASETS:
-            gaps.append(f"it needs {_FEWEST_THRESHOLDS} thresholds on {_FEWEST_DATASETS} data sets")
-        return self.scope.verdict("CGPFC is sensitive to the threshold.", outcome, evidence, gaps)
-
-    def blocks(self) -> Iterator[Block]:
-        if not self.datasets:
-            return
-        numbers, columns = self.numbers, ["Data set", *(f"{t:g}" for t in self.thresholds)]
-        rows, counts, series = [], [], []
-        for d in self.datasets:
-            runs = [self.accuracy[d, t] for t in self.thresholds]
-            tests = [self.tests.get((d, t)) for t in self.thresholds]
-            rows.append([Cell(d), *highest_strong(list(map(mean_cell, runs, tests)))])
-            sizes = [numbers.clusters(d, t, "n_clusters").mean for t in self.thresholds]
-            counts.append([d, *map(number, sizes)])
-            series.append(
-                Series(d, [r.mean for r in runs], self.thresholds, [r.margin for r in runs])
-            )
-        marks = marks_note(f"at {self.centre:g}", self.tests.values())
-        text = note(numbers, "Mean and standard deviation over seeds.", OVER_CLASSIFIERS, marks)
-        yield Table("thresholds", "Accuracy at each threshold (%)", columns, rows, text)
-        caption = note(numbers, "Accuracy against the threshold, with 95% intervals over seeds.")
-        yield Figure("thresholds", caption, line_chart(series, "Threshold", "Accuracy (%)"))
-        text = note(numbers, "Means over the training folds. The population grows with this count.")
-        yield Table("threshold-clusters", "Clusters at each threshold", columns, counts, text)
+    adjusted = holm([test.wilcoxon for test in tests.values()])
+    moved = {dataset for (dataset, _), p in zip(tests, adjusted, strict=True) if p < ALPHA}
+    changes = {t: Effect.of(np.array([tests[d, t].difference for d in datasets])) for _, t in tests}
+    furthest = max(changes, key=lambda t: abs(changes[t].difference))
+    counts = np.array(
+        [[numbers.clusters(d, t, "n_clusters").mean for t in swept] for d in datasets]
+    )
+    growth = (counts.max(axis=1) / counts.min(axis=1)).max()
+    evidence = (
+        f"On continuous values, the largest change from {THRESHOLD} is at {furthest:g}: "
+        f"{effect_text(changes[furthest])}. Over seeds, with Holm's correction for {len(tests)} "
+        f"comparisons, some threshold differs on {len(moved)} of {len(datasets)} data sets. The "
+        f"clusters themselves are sensitive: from {min(swept):g} to {max(swept):g}, their number "
+        f"grows up to {growth:.0f}-fold."
+    )
+    claim = "CGPFC's accuracy is sensitive to the threshold."
+    if not moved:
+        return Verdict(claim, "no", evidence, "Not shown")
+    return Verdict(claim, "yes" if 2 * len(moved) > len(datasets) else "partly", evidence)
