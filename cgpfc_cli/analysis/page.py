@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from cgpfc_cli.analysis.findings import CONTROL, MODEL, Findings
+from cgpfc_cli.analysis.findings import CONTROL, MODEL, TITLES, Findings
 from cgpfc_cli.analysis.gene_section import gene_blocks
+from cgpfc_cli.analysis.methods_paragraph import methods_paragraph
 from cgpfc_cli.analysis.model_section import model_blocks
 from cgpfc_cli.analysis.plots import roc_figure, samples_figure
+from cgpfc_cli.analysis.validation_page import ValidationReport
+from cgpfc_cli.analysis.verdicts import verdicts
 from cgpfc_cli.report.document import (
     Block,
     Cell,
@@ -17,52 +20,39 @@ from cgpfc_cli.report.document import (
     Notice,
     Paragraph,
     Table,
-    Verdict,
     counted,
     listed,
     number,
 )
 from cgpfc_cli.report.sections.cells import mean_cell, strong_down
 from cgpfc_cli.report.sections.notes import note
-from cgpfc_cli.report.statistics import ALPHA
-
-_BASELINES = {
-    "l2": "L2 logistic regression",
-    "l1": "L1 logistic regression",
-    "top-f-svm": "Top genes by F + SVM",
-    "forest": "Random forest",
-    "best-gene": "Best single gene",
-}
-_TITLES = {
-    MODEL: "Formula model",
-    "stable": "Stable genes + SVM",
-    "cgpfc": "CGPFC + k-NN",
-    **_BASELINES,
-    CONTROL: "Formula model, shuffled labels",
-}
 
 
-def analysis_document(findings: Findings, genes: pd.DataFrame) -> Document:
+def analysis_document(
+    findings: Findings, genes: pd.DataFrame, validation: ValidationReport | None
+) -> Document:
     cohort = findings.cohort
     sizes = findings.numbers.results.datasets[findings.dataset]["classes"]
     subtitle = (
         f"{counted(len(cohort.y), 'sample')} and {counted(len(cohort.features), 'gene')}. "
         f"Classes: {listed([f'{name} ({size})' for name, size in sizes.items()])}."
     )
-    return Document(findings.dataset, subtitle, list(_blocks(findings, genes)))
+    return Document(findings.dataset, subtitle, list(_blocks(findings, genes, validation)))
 
 
-def _blocks(findings: Findings, genes: pd.DataFrame) -> Iterator[Block]:
-    chance = _against_chance(findings)
+def _blocks(
+    findings: Findings, genes: pd.DataFrame, validation: ValidationReport | None
+) -> Iterator[Block]:
+    chance, *others = verdicts(findings)
     yield Heading("Verdict")
-    yield chance
-    yield _against_baselines(findings)
+    yield from (chance, *([validation.verdict] if validation else []), *others)
     yield _scores_table(findings)
+    if validation:
+        yield Heading("Validation")
+        yield from validation.blocks
     yield Heading("Model")
     if chance.outcome != "yes":
-        yield Notice(
-            "The model is not shown to beat chance: its genes, and the list's, may be noise."
-        )
+        yield Notice("The model is not shown to beat chance: its genes may be noise.")
     yield from model_blocks(findings)
     yield from gene_blocks(findings, genes)
     yield Heading("Errors")
@@ -70,56 +60,28 @@ def _blocks(findings: Findings, genes: pd.DataFrame) -> Iterator[Block]:
     yield _confusion_table(findings)
     yield Heading("Samples")
     yield samples_figure(findings)
+    yield Heading("Methods")
+    yield Paragraph(methods_paragraph(findings, is_validated=validation is not None))
     yield Heading("How the data were read")
     yield from map(Paragraph, _preparation(findings))
 
 
-def _against_chance(findings: Findings) -> Verdict:
-    ours, shuffled, p = findings.scores(MODEL), findings.scores(CONTROL), findings.permutation_p
-    claim = "Is the model better than chance?"
-    evidence = (
-        f"Its balanced accuracy on held-out samples is {number(ours.mean)}%. With labels shuffled "
-        f"{counted(len(shuffled), 'time')} it averages {number(shuffled.mean)}%, and "
-        f"{number(shuffled.best)}% at best (p = {p:.2g})."
-    )
-    if p <= ALPHA:
-        return Verdict(claim, "yes", evidence, "Yes")
-    if 1 / (len(shuffled) + 1) > ALPHA:
-        return Verdict(claim, "undecided", f"{evidence} The test needs --shuffles 19 or more.")
-    return Verdict(claim, "no", evidence, "No")
-
-
-def _against_baselines(findings: Findings) -> Verdict:
-    def summary(method: str) -> str:
-        genes = counted(round(findings.scores(method, "n_features").mean), "gene")
-        return f"{number(findings.scores(method).mean)}% on {genes}"
-
-    best = max(_BASELINES, key=lambda method: findings.scores(method).mean)
-    signs = {method: findings.comparisons[method].corrected_sign for method in _BASELINES}
-    claim = "Is it better than the baselines?"
-    evidence = (
-        f"It scores {summary(MODEL)}. The best baseline, {_TITLES[best]}, scores {summary(best)}."
-    )
-    if better := [_TITLES[method] for method, sign in signs.items() if sign == "+"]:
-        return Verdict(claim, "no", f"{evidence} Significantly better: {listed(better)}.", "No")
-    if set(signs.values()) == {"-"}:
-        return Verdict(claim, "yes", f"{evidence} It beats each one significantly.", "Yes")
-    return Verdict(claim, "partly", f"{evidence} Chance could explain that gap.", "Not clearly")
-
-
 def _scores_table(findings: Findings) -> Table:
     rows = []
-    for method, title in _TITLES.items():
+    for method, title in TITLES.items():
         test = findings.comparisons.get(method)
         scores = [findings.scores(method, m) for m in ("balanced_accuracy", "accuracy", "roc_auc")]
         balanced, *others = (mean_cell(runs) for runs in scores)
         rows.append(
             [
-                Cell(title),
+                Cell(
+                    title
+                    + " within batches" * (method == CONTROL and bool(findings.design.batches))
+                ),
                 balanced._replace(mark=test.corrected_sign if test else ""),
                 *others,
                 Cell(number(findings.scores(method, "n_features").mean, 0)),
-                Cell(number(findings.numbers.stability(findings.dataset, method), 2)),
+                *(Cell(number(value, 2)) for value in _stabilities(findings, method)),
             ]
         )
     text = note(
@@ -127,11 +89,16 @@ def _scores_table(findings: Findings) -> Table:
         "Percent on held-out samples, with the deviation between repeats, which is less than the "
         "uncertainty about new patients. + or -: significantly better or worse than the formula "
         "model (Nadeau-Bengio test with Holm's correction); =: neither; ?: cannot be tested. "
-        "Jaccard is the overlap of two folds' genes.",
+        "Jaccard is the overlap of two folds' genes, beside the same with shuffled labels.",
         datasets=[findings.dataset],
     )
-    columns = ["Method", "Balanced accuracy", "Accuracy", "ROC AUC", "Genes", "Jaccard"]
+    columns = ["Method", "Balanced accuracy", "Accuracy", "ROC AUC", "Genes", "Jaccard", "Shuffled"]
     return Table("scores", "Cross-validation", columns, strong_down(rows, [1, 2, 3]), text)
+
+
+def _stabilities(findings: Findings, method: str) -> list[float]:
+    measures = ("jaccard", "shuffled_jaccard")
+    return [findings.numbers.stability(findings.dataset, method, m) for m in measures]
 
 
 def _confusion_table(findings: Findings) -> Table:
@@ -165,7 +132,9 @@ def _preparation(findings: Findings) -> Iterator[str]:
     if facts["groups"]:
         yield f"The samples form {counted(facts['groups'], 'group')}, each kept within one fold."
     else:
-        yield "Samples were taken to be independent. If a patient gave several, pass --groups."
+        yield "No replicates or subjects were found. If a patient gave several, pass --groups."
+    if not findings.design.batches:
+        yield "No batches were found that the test must respect. --batch names a field of them."
     if (n_folds := findings.scores(MODEL).values.shape[1]) < config.protocol.folds:
         yield f"The smallest class allows only {n_folds} folds, not {config.protocol.folds}."
     yield "config.yaml holds every setting: cgpfc evaluate config.yaml repeats the validation."

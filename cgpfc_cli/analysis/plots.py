@@ -9,7 +9,7 @@ from cgpfc_cli.analysis.findings import Findings
 from cgpfc_cli.preprocessing.imputation import impute
 from cgpfc_cli.preprocessing.scaling import Scaling
 from cgpfc_cli.report.document import Figure
-from cgpfc_cli.report.figures import SOFT, Series, colour, legend, render, scatter_chart
+from cgpfc_cli.report.figures import SOFT, Drawing, Series, colour, legend, scatter_chart
 
 PLOTTED_GENES = 2000
 
@@ -30,7 +30,7 @@ def roc_figure(findings: Findings) -> Figure:
         legend(canvas, handles, labels)
 
     caption = "ROC of the model for a class against the rest, pooled over all held-out predictions."
-    return Figure("roc", caption, render(draw, 5.2, 4.6 + len(classes) / 16))
+    return Figure("roc", caption, Drawing(draw, 5.2, 4.6 + len(classes) / 16))
 
 
 def samples_figure(findings: Findings) -> Figure:

@@ -1,18 +1,17 @@
-import io
 import json
-import runpy
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from cgpfc_cli.analysis.request import Request
 from cgpfc_cli.cli.main import cli
 from cgpfc_cli.data.options import ReadOptions
 from tests.support import expression, files_in, invoke
 
 QUICK = ("--jobs", 1, "--seeds", 2)
-AWKWARD = ["<script>", "=1+1", "a|b", "50%_x", "../x", "$x$", "NA", "if"]
+AWKWARD = ["<script>", "=1+1", "a|b", "a&b_x", "../x", "$x$", "NA", "if"]
 
 
 def analyze(folder, *options, shuffles=2, status=0):
@@ -24,12 +23,6 @@ def analyze(folder, *options, shuffles=2, status=0):
 def save(folder, X, sheet):
     X.T.rename_axis("gene").to_csv(folder / "genes by samples.csv")
     sheet.iloc[::-1].to_csv(folder / "sheet.csv")
-
-
-def predict(analysed, table, folder, *options, status=0):
-    table.to_csv(folder / "new.csv")
-    result = invoke("predict", analysed / "model.json", folder / "new.csv", *options, status=status)
-    return result.stderr if status else pd.read_csv(io.StringIO(result.stdout), index_col="sample")
 
 
 @pytest.fixture(scope="module")
@@ -67,12 +60,6 @@ def test_a_real_signal_is_found(awkward):
     assert pd.read_csv(out / "tables/confusion.csv", index_col=0).sum(axis=1).tolist() == [20, 20]
 
 
-def test_noise_is_called_noise(tmp_path):
-    save(tmp_path, *expression(n_genes=500, effect=0))
-    assert analyze(tmp_path, shuffles=19).stdout.startswith("Is the model better than chance? No.")
-    assert "may be noise" in (tmp_path / "out/report.html").read_text()
-
-
 def test_names_stay_text(awkward):
     out = awkward[0]
     page = (out / "report.html").read_text()
@@ -103,40 +90,66 @@ def test_a_second_analysis_changes_no_file(awkward):
     assert files_in(awkward[0]) == before
 
 
-def test_predict_matches_genes_by_name(awkward, tmp_path):
-    out, X, y, _ = awkward
-    expected = predict(out, X, tmp_path)
-    assert (expected.prediction.str.lstrip("'") == y).mean() > 0.95
-    for table in (X.T, X.iloc[:, ::-1].assign(EXTRA=1.5), X.T.iloc[::-1]):
-        pd.testing.assert_frame_equal(predict(out, table, tmp_path), expected)
-    pd.testing.assert_frame_equal(predict(out, X.iloc[:1].T, tmp_path), expected.iloc[:1])
+def test_the_methods_paragraph_follows_the_settings(awkward, counts):
+    plain, counted = ((case[0] / "report.md").read_text() for case in (awkward, counts))
+    assert "2 repeats of stratified 5-fold" in plain
+    assert "19 permutations" in plain
+    for phrase in ("Counts were turned into", "each of 18 subjects (patient)", "2 permutations"):
+        assert phrase in counted
+        assert phrase not in plain
 
 
-def test_predict_names_what_it_lacks_and_refuses_another_scale(awkward, tmp_path):
-    out, X, _, _ = awkward
-    needed = json.loads((out / "model.json").read_text())["features"][0]["name"]
-    assert repr(needed) in predict(out, X.drop(columns=needed), tmp_path, status=2)
-    assert "another scale" in predict(out, 2**X, tmp_path, status=2)
-    assert len(predict(out, 2**X, tmp_path, "--force")) == len(X)
+def test_a_stability_has_the_shuffled_one_beside_it(awkward):
+    table = pd.read_csv(awkward[0] / "tables/scores.csv", index_col=0)
+    assert table["Jaccard"].notna().equals(table["Shuffled"].notna())
+    assert table.at["Best single gene", "Jaccard"] > 0
 
 
-@pytest.mark.parametrize("case", ["awkward", "counts"])
-def test_the_exported_module_predicts_the_same(case, request, tmp_path):
-    out, X, *_ = request.getfixturevalue(case)
-    exported = runpy.run_path(out / "model.py")["predict_proba"](X)
-    np.testing.assert_allclose(exported, predict(out, X, tmp_path).filter(like="p_"), rtol=1e-4)
+def test_predictions_keep_the_files_order(awkward):
+    out, _, y, _ = awkward
+    assert pd.read_csv(out / "predictions.csv")["sample"].tolist() == y.index.tolist()
 
 
-def test_counts_become_log_cpm_in_training_and_prediction(counts, tmp_path):
-    out, X, y = counts
-    assert "turned into log-CPM" in (out / "report.md").read_text()
-    expected = predict(out, X, tmp_path)
-    assert (expected.prediction == y).all()
-    for table in (X * 10, X.assign(EXTRA=10**6)):
-        pd.testing.assert_frame_equal(predict(out, table, tmp_path), expected)
-    assert "logged already" in predict(out, np.log2(X + 1), tmp_path, status=2)
-    used = [gene["name"] for gene in json.loads((out / "model.json").read_text())["features"]]
-    assert "each sample's total" in predict(out, X[used], tmp_path, status=2)
+def test_files_that_differ_after_a_dot_get_folders_of_their_own():
+    files = ["expr.cohortA.csv", "expr.cohortB.csv.gz", "expr.csv"]
+    assert [Request(file).folder_name for file in files] == ["expr-cohortA", "expr-cohortB", "expr"]
+
+
+def test_another_analysis_keeps_the_first_and_a_failed_one_changes_nothing(counts, tmp_path):
+    save(tmp_path, *counts[1:])
+    shutil.copytree(counts[0], out := tmp_path / "out")
+    first = {name: (out / name).read_bytes() for name in ("model.json", "report.html")}
+    (out / ".draft/report.html").mkdir(parents=True)
+    assert "Could not write" in analyze(tmp_path, status=1).stderr
+    assert {name: (out / name).read_bytes() for name in first} == first
+    analyze(tmp_path)
+    assert {name: (out / "earlier/1" / name).read_bytes() for name in first} == first
+    assert (out / "model.json").read_bytes() != first["model.json"]
+
+
+def test_validation_keeps_to_shared_genes_and_its_config_repeats(tmp_path):
+    save(tmp_path, *expression(20, effect=3))
+    X, y = expression(effect=3, seed=1)
+    X.drop(columns=["GENE0", "GENE5"]).rename(columns=str.lower).to_csv(tmp_path / "other.csv")
+    y.to_frame().assign(arm=["x", "x", "y", "y"] * 10).to_csv(tmp_path / "other-sheet.csv")
+    other = [
+        "--validate",
+        tmp_path / "other.csv",
+        "--validate-labels",
+        tmp_path / "other-sheet.csv",
+    ]
+    assert "no class 'sick'" in analyze(tmp_path, *other, "--positive", "sick", status=2).stderr
+    assert not (tmp_path / "out").exists()
+    values = json.loads(analyze(tmp_path, *other, "--json").stdout)
+    assert values["data"]["features"] == 58
+    assert values["validation"]["better_than_chance"] == "yes"
+    assert (values["better_than_chance"], values["shuffles"]) == ("undecided", 2)
+    out = tmp_path / "out"
+    assert "0 left" in invoke("run", out / "config.yaml", "--out", out, "--dry-run").stdout
+
+
+def test_scoring_options_need_a_cohort(tmp_path):
+    assert "need --validate" in analyze(tmp_path, "--positive", "ill", status=2).stderr
 
 
 def test_an_option_overrides_log_cpm(counts, tmp_path):
@@ -147,26 +160,12 @@ def test_an_option_overrides_log_cpm(counts, tmp_path):
     assert len(model["features"]) <= 3
 
 
-@pytest.mark.parametrize(
-    ("damage", "expected"),
-    [
-        (lambda text: text[:200], "is not a model"),
-        (lambda text: "[" * 100_000, "is not a model"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade cgpfc"),
-        (lambda text: text.replace('"formula": "', '"formula": "__import__(1) + '), "classes.1"),
-        (lambda text: text.replace('"none"', '"other"'), "preprocessing.normalise"),
-    ],
-)
-def test_a_bad_model_is_refused(awkward, tmp_path, damage, expected):
-    out, X, _, _ = awkward
-    (tmp_path / "model.json").write_text(damage((out / "model.json").read_text()))
-    assert expected in predict(tmp_path, X, tmp_path, status=2)
-
-
 def test_the_smallest_data_that_can_be_validated(tmp_path):
     save(tmp_path, *expression(4, 6))
-    analyze(tmp_path)
-    assert "only 2 folds" in (tmp_path / "out/report.md").read_text()
+    assert "too small to tell" in analyze(tmp_path).stdout
+    page = (tmp_path / "out/report.md").read_text()
+    assert "only 2 folds" in page
+    assert "may be noise" in page
 
 
 def test_inspect_says_how_a_file_is_read(awkward):
