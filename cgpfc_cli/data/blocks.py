@@ -31,21 +31,24 @@ def choose_block(table: RawTable, options: ReadOptions) -> None:
     """Keep one measurement of each sample, under the sample's name, if there are several."""
     names = table.columns.names or []
     may_have = not table.orientation and len(names) <= MAX_COLUMNS
-    blocks = _blocks(names, _MEASURE) if may_have else {}
+    blocks = found = _blocks(names, _MEASURE) if may_have else {}
     if options.values:
-        chosen = find_name(options.values, blocks) or options.values
-        if may_have and chosen not in blocks:
-            blocks |= _blocks(names, _GAP.join(re.findall(r"[^\W_]+", chosen)) or "(?!)")
-            chosen = find_name(chosen, blocks) or chosen
-        if chosen not in blocks:
-            advice = suggestion(chosen, blocks) if blocks else "A layer is chosen with --sheet."
-            raise InputError(f"--values: no block of columns is named {chosen!r}. {advice}")
+        if may_have and not find_name(options.values, blocks):
+            blocks |= _blocks(names, _pattern(options.values))
+        if not (chosen := find_name(options.values, blocks)):
+            advice = suggestion(options.values, blocks) if blocks else "--sheet chooses a layer."
+            raise InputError(f"--values: no block of columns is named {options.values!r}. {advice}")
     else:
         blocks = _parallel(blocks, names)
         if not (blocks and _could_be_genes_in_rows(names, options)):
             return
         chosen = _evident(blocks)
-    block, others = blocks.pop(chosen), blocks
+    block = blocks.pop(chosen)
+    others = {name: other for name, other in blocks.items() if len(other) >= len(block)}
+    # A sample's own name may hold a measure's word, as in `Intensity Area_1`.
+    taken = {j for other in found.values() if len(other) == len(block) for j in other}
+    whole = _blocks(names, _pattern(chosen)).get(chosen, {})
+    block |= {j: sample for j, sample in whole.items() if j not in taken}
     table.unread_columns = {j for other in others.values() for j in other} - block.keys()
     table.annotation_columns = [j for j in range(len(names)) if j not in block]
     for j, sample in block.items():
@@ -67,9 +70,17 @@ def _blocks(names: list[str], measure: str) -> dict[str, Block]:
     for j, name in enumerate(names):
         if len(name) < 300 and has_measure.search(name):
             for pattern, blocks in zip(patterns, sides, strict=True):
-                if match := pattern.fullmatch(name):
+                if (match := pattern.fullmatch(name)) and not _is_summary(match["sample"]):
                     blocks[match["measure"]][j] = match["sample"]
     return dict(max(sides, key=lambda blocks: sum(map(len, blocks.values()))))
+
+
+def _pattern(measure: str) -> str:
+    return _GAP.join(re.findall(r"[^\W_]+", measure)) or "(?!)"
+
+
+def _is_summary(name: str) -> bool:
+    return words.says(name, words.SUMMARY) or bool(re.fullmatch(f"combined|{_MEASURE}", name, re.I))
 
 
 def _could_be_genes_in_rows(names: list[str], options: ReadOptions) -> bool:

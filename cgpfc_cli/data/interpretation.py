@@ -36,6 +36,8 @@ from cgpfc_cli.data.sheets import Join, Sheet, barcode_patients, coverage, join
 from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError
 
+_PATIENTS = "patient barcode"
+
 
 def interpret(
     name: str,
@@ -46,7 +48,7 @@ def interpret(
 ) -> Dataset:
     """`sheets` are those of `options.labels`. `known` are a model's features, at prediction."""
     sheets = sheets or [Sheet(rows) for rows in table.sheets]
-    named = [*table.rows.fields, *(table.columns.names or ())] if options.ignore else []
+    named = [_PATIENTS, *table.rows.fields, *(table.columns.names or ())]  # Before any reshaping.
     mark_missing(table, options.missing)
     if long := pivoted(table, options, known):
         table = long
@@ -209,7 +211,7 @@ def _facts(
 ) -> pd.DataFrame:
     """The fields, but for those that only repeat the ids or that the user wants ignored."""
     if any(patients := barcode_patients(ids)) and patients not in fields.values():
-        fields = {"patient barcode": patients} | fields
+        fields = {_PATIENTS: patients} | fields
     ignored = {find_name(name, fields) for name in options.ignore}
     kept = [n for n, values in fields.items() if n in roles or (values != ids and n not in ignored)]
     return pd.DataFrame({name: fields[name] for name in kept}, ids, dtype=str)

@@ -121,6 +121,11 @@ def _keys(
             f"This is a long table, with several rows for each {features[0]!r}, but it names no "
             "samples. Add a column `sample` that says which rows were measured together."
         )
+    if named and is_plain and samples and not (features or names_subject(samples[0])):
+        raise InputError(
+            f"This is a long table, with several rows for each {samples[0]!r}, but it names no "
+            "features. Add a column `gene` that says what each row measures."
+        )
     return None
 
 

@@ -61,6 +61,11 @@ def test_a_long_data_frame_from_r(tmp_path):
     assert_is_the_study(load_dataset(tmp_path / "long.rds"))
 
 
+def test_a_long_table_that_names_no_features_is_refused(write):
+    with pytest.raises(InputError, match="names no features"):
+        load_dataset(write(LONG.drop(columns="gene").to_csv(index=False)))
+
+
 def test_a_long_table_with_two_measurements_asks_which(write):
     path = write(LONG.assign(tpm=2 * LONG["value"]).to_csv(index=False))
     with pytest.raises(InputError, match=r"'value', 'tpm'. Choose with --values"):
@@ -117,6 +122,18 @@ def test_doubtful_blocks_are_listed_and_any_can_be_named(write):
         load_dataset(path, values="cuont")
 
 
+@pytest.mark.parametrize("pattern", ["{measure} {sample}", "{sample} {measure}"])
+def test_a_block_has_all_its_samples_and_no_totals(write, pattern):
+    samples = ["a", "b", "c", "Area_1", "2_total"]
+    header = [
+        pattern.format(measure=measure, sample=sample)
+        for measure in ("Intensity", "Spectral Count")
+        for sample in (*samples, "Combined")
+    ]
+    table = STUDY.T.set_axis(header, axis=1).rename_axis("Protein")
+    assert load_dataset(write(table.to_csv())).X.equals(STUDY[:5].set_axis(samples))
+
+
 def test_pairs_of_samples_and_of_features_are_no_blocks(write):
     for patterns in (["{}_tumor", "{}_normal"], ["Intensity tumor_{}", "Intensity normal_{}"]):
         data = load_dataset(with_blocks(write, *patterns)[0], orientation="genes-in-rows")
@@ -146,6 +163,8 @@ def test_barcodes_of_any_length_are_joined_and_group_their_patients(write, ours,
     data = load_dataset(write(table.to_csv()), labels=write(sheet.to_csv(index=False), "s.csv"))
     assert "".join(data.y) == "ttttttnnnnn"
     assert data.groups.nunique() == 6
+    alone = load_dataset(write(table.to_csv()), ignore="patient barcode")
+    assert alone.groups is None
 
 
 def test_a_patients_barcode_takes_neither_of_two_samples_classes(write):

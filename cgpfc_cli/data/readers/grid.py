@@ -58,10 +58,11 @@ def grid_sheet(rows: list[Row], wanted: Sequence[str] = ()) -> Axis:
 def _below_titles(rows: list[Row], wanted: Sequence[str]) -> list[Row]:
     """Without the `#` lines above a header, as cBioPortal writes them. The first of these has
     the columns' titles, and a column that is `wanted` by its title keeps it."""
-    start = next((i for i, row in enumerate(rows) if not row.text.startswith("#")), 0)
+    marked = [i for i, row in enumerate(rows[:-1][:10]) if row.text.startswith("#")]
+    start = marked[-1] + 1 if marked else 0
     if not start or not any(map(is_id, rows[start].cells[:2])):
         return rows
-    names, titles = rows[start].cells, rows[0].text.removeprefix("#").split(GAP)
+    names, titles = rows[start].cells, rows[marked[0]].text.removeprefix("#").split(GAP)
     for name in wanted:
         if not find_name(name, names) and (title := find_name(name, titles[: len(names)])):
             names[titles.index(title)] = title
