@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cgpfc_cli.data import vocabulary as words
-from cgpfc_cli.data.names import match_names
+from cgpfc_cli.data.names import find_name, match_names
 from cgpfc_cli.data.table import Axis
 
 _PLACEHOLDERS = (
@@ -64,12 +64,13 @@ def prefer_known_names(axis: Axis, known: Sequence[str]) -> None:
         axis.key = max(scores, key=scores.__getitem__)
 
 
-def prefer_unique_names(genes: Axis) -> None:
+def prefer_unique_names(genes: Axis, ignore: Sequence[str]) -> None:
     """Of several columns of ids, one that tells all features apart."""
+    ignored = {find_name(name, genes.fields) for name in ignore}
     for name in id_fields(genes):
         values = genes.fields[name]
         is_id = name == genes.key or (words.is_id(name) and not is_serial(values))
-        is_id &= not words.says(name, words.GENE_ANNOTATION)
+        is_id &= name not in ignored and not words.says(name, words.GENE_ANNOTATION)
         if is_id and len(set(values) - {""}) == genes.size:
             genes.key = name
             return

@@ -63,7 +63,7 @@ def interpret(
     notes = table.notes
     X = without_markers(X, options.missing, notes)
     if not table.orientation:
-        prefer_unique_names(genes)
+        prefer_unique_names(genes, options.ignore)
     prefer_known_names(genes, known)
     if not table.orientation:
         X, genes = _without_covariates(X, samples, genes, [*known, *options.keep], numeric)

@@ -186,6 +186,7 @@ def test_features_take_the_names_that_tell_them_apart(write):
     table = "Gene,Protein ID,S1,S2\nMYC,P1,1,2\nMYC,P2,3,4\nAR,P3,5,6\n"
     data = load_dataset(write(table))
     assert data.descriptions.to_dict() == {"P1": "MYC", "P2": "MYC", "P3": "AR"}
+    assert "AR" in load_dataset(write(table), ignore="Protein ID").X
 
 
 def test_missing_adds_markers_of_text_and_numbers(write):
