@@ -1,25 +1,26 @@
 description: >-
   FormulaClassifier and StableSelector beside both papers' methods and plain baselines, on the same
-  folds. Both were designed on the "design" data sets alone, and frozen before the "unseen" ones ran.
+  folds. Of these data sets, only the "design" ones had a part in designing the two. prostate6033
+  has the same patients as prostate, so it is not wholly unseen.
 seeds: 30
 protocol: {kind: cross-validation, folds: 10}
 datasets:
   # Accuracy: Tran et al.'s eight, under their protocol.
-  - {name: colon, panel: design}
-  - {name: dlbcl, panel: design}
-  - {name: prostate, panel: design}
-  - {name: alizadeh, panel: design}
-  - {name: leukemia, panel: unseen}
-  - {name: cns, panel: unseen}
-  - {name: ovarian, panel: unseen}
-  - {name: yeoh, panel: unseen}
+  - {name: colon, suite: design}
+  - {name: dlbcl, suite: design}
+  - {name: prostate, suite: design}
+  - {name: alizadeh, suite: design}
+  - {name: leukemia, suite: unseen}
+  - {name: cns, suite: unseen}
+  - {name: ovarian, suite: unseen}
+  - {name: yeoh, suite: unseen}
   # Stability: Batur and Diri's six, under the protocol of `batur`.
-  - &colon {name: colon-holdout, source: colon, panel: design, protocol: holdout}
-  - &srbct {name: srbct, source: srbct, panel: design, protocol: holdout}
-  - &lymphoma {name: lymphoma, source: lymphoma, panel: design, protocol: holdout}
-  - &lung {name: lung, source: lung, keep_top: 5000, panel: unseen, protocol: holdout}
-  - &prostate {name: prostate6033, source: prostate6033, panel: unseen, protocol: holdout}
-  - &leukemia {name: leukemia-holdout, source: leukemia, panel: unseen, protocol: holdout}
+  - &colon {name: colon-holdout, source: colon, suite: design, protocol: holdout}
+  - &srbct {name: srbct, source: srbct, suite: design, protocol: holdout}
+  - &lymphoma {name: lymphoma, source: lymphoma, suite: design, protocol: holdout}
+  - &lung {name: lung, source: lung, keep_top: 5000, suite: unseen, protocol: holdout}
+  - &prostate {name: prostate6033, source: prostate6033, suite: unseen, protocol: holdout}
+  - &leukemia {name: leukemia-holdout, source: leukemia, suite: unseen, protocol: holdout}
   # The same, standardised per gene, so that variance gives no hint.
   - {<<: *colon, name: colon-standardised, standardise: true}
   - {<<: *srbct, name: srbct-standardised, standardise: true}
@@ -39,6 +40,7 @@ methods:
   - {name: formula-5, method: formula, settings: {max_features: 5}, datasets: *eight}
   - {name: formula-10, method: formula, settings: {max_features: 10}, datasets: *eight}
   - {name: cgpfc, datasets: *eight, classifiers: [knn]}
+  - {name: cgpfc-3, method: cgpfc, settings: {n_formulas: 3}, datasets: *eight, classifiers: [knn]}
   - {name: gpfc, datasets: *eight, classifiers: [knn]}
   - {name: l2, datasets: *all}
   - {name: l1, datasets: *all}
@@ -46,7 +48,7 @@ methods:
   - {name: forest, datasets: *all}
   - {name: best-gene, datasets: *all}
   - name: stable
-    settings: {resamples: 1} # resamples only give selection frequencies, unused here
+    settings: {resamples: 0} # resamples only give selection frequencies, unused here
     classifiers: [svm]
     datasets: &twelve
       [colon-holdout, srbct, lymphoma, lung, prostate6033, leukemia-holdout,

@@ -34,6 +34,10 @@ class Means:
     def stability(self, method: str, measure: str = "jaccard") -> float:
         return fmean(self.numbers.stability(d, method, measure) for d in self.datasets)
 
+    def steadiness(self, method: str) -> float:
+        """The Jaccard index, less what it is with shuffled labels; NaN unless both ran."""
+        return self.stability(method) - self.stability(method, "shuffled_jaccard")
+
     def against(self, reference: str, measure: str = "accuracy") -> dict[str, Comparison]:
         base = self.score(reference, measure)
         others = [method for method in self.methods if method != reference]

@@ -1,8 +1,12 @@
 """FormulaClassifier and StableSelector beside both papers' methods and plain baselines."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from cgpfc_cli.report.across import Effect
 from cgpfc_cli.report.document import (
     Block,
     Cell,
@@ -17,7 +21,7 @@ from cgpfc_cli.report.document import (
 )
 from cgpfc_cli.report.figures import Series, line_chart, scatter_chart
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.report.sections.cells import mean_cell, strong_down
+from cgpfc_cli.report.sections.cells import mean_cell, points_text, strong_down
 from cgpfc_cli.report.sections.common import assemble, datasets_table, example_formulas
 from cgpfc_cli.report.sections.labels import method_label
 from cgpfc_cli.report.sections.notes import marks_note, note
@@ -26,7 +30,8 @@ from cgpfc_cli.report.statistics import Comparison
 from cgpfc_cli.report.study import Study
 from cgpfc_cli.studies.beyond.means import Means
 
-_STABILITIES = {"jaccard": "Jaccard"}
+_STABILITIES = {"jaccard": "Jaccard", "shuffled_jaccard": "Jaccard, shuffled"}
+_ONE_FORMULA, _SEVERAL_FORMULAS = "cgpfc", "cgpfc-3"
 _RUNNERS_UP = 3
 
 
@@ -75,7 +80,8 @@ def _findings(part: _Part, means: Means) -> Iterator[Verdict]:
         return f"{means.label(method)} ({means.score(method).mean:.1f}% on {genes})"
 
     def stability(method: str) -> str:
-        return f"{method_label(method)} ({means.stability(method):.2f})"
+        real, shuffled = (means.stability(method, measure) for measure in _STABILITIES)
+        return f"{method_label(method)} (Jaccard {real:.2f}, shuffled {shuffled:.2f})"
 
     def ranking(
         kind: str, best: str, ranked: list[str], described: Callable[[str], str]
@@ -90,10 +96,26 @@ def _findings(part: _Part, means: Means) -> Iterator[Verdict]:
 
     if len(ranked := sorted(means.methods, key=lambda m: -means.score(m).mean)) > 1:
         yield ranking("Accuracy", "is the most accurate on average", ranked, accuracy)
-    selecting = [method for method in means.methods if means.stability(method) >= 0]
+    if {_ONE_FORMULA, _SEVERAL_FORMULAS} <= set(means.methods):
+        yield _several_formulas(means)
+    selecting = [method for method in means.methods if not math.isnan(means.steadiness(method))]
     if part != _VALIDATED and len(selecting) > 1:
-        ranked = sorted(selecting, key=lambda method: -means.stability(method))
-        yield ranking("Stability", "has the highest Jaccard", ranked, stability)
+        ranked = sorted(selecting, key=means.steadiness, reverse=True)
+        yield ranking("Stability", "is the most stable beyond shuffled labels", ranked, stability)
+
+
+def _several_formulas(means: Means) -> Verdict:
+    one, several = _ONE_FORMULA, _SEVERAL_FORMULAS
+    singles = [Means(means.numbers, [name]) for name in means.datasets]
+    effect = Effect.of(np.array([s.score(several).mean - s.score(one).mean for s in singles]))
+    gain = points_text(effect.difference, effect.margin, "95% interval over data sets")
+    evidence = (
+        f"It scores {means.score(several).mean:.1f}% on {means.genes(several):.0f} genes, against "
+        f"{means.score(one).mean:.1f}% on {means.genes(one):.0f} with the paper's one formula, and "
+        f"is ahead on {effect.ahead} of {counted(effect.n, 'data set')}."
+    )
+    claim = f"Several formulas ({several}) change CGPFC's accuracy by {gain}."
+    return Verdict(claim, "note", evidence, "Formulas")
 
 
 def _summary(part: _Part, means: Means) -> Table:
@@ -126,7 +148,9 @@ def _table(part: _Part, means: Means, blocks: dict[str, list[str]], name: str, t
         rows += strong_down(block, range(2, 2 + len(MEASURES)))
     text = note(
         means.numbers,
-        "Scores are in percent, with their standard deviation over seeds. Bold is the highest.",
+        "Scores are in percent, with their standard deviation over seeds. Bold is the highest. "
+        "Jaccard is the overlap of two splits' genes. What remains of it with shuffled labels "
+        "(the config's stability_shuffles) owes nothing to the classes.",
         marks_note(means.label(part.reference), comparisons),
         datasets=means.datasets,
     )
@@ -162,9 +186,11 @@ def _size_figure(means: Means) -> Iterator[Figure]:
 
 def _stability_figure(part: _Part, means: Means) -> Iterator[Figure]:
     series = [
-        Series(means.label(m), [means.score(m).mean], [means.stability(m)], [means.score(m).margin])
+        Series(
+            means.label(m), [means.score(m).mean], [means.steadiness(m)], [means.score(m).margin]
+        )
         for m in means.methods
-        if means.stability(m) >= 0
+        if not math.isnan(means.steadiness(m))
     ]
     if series:
         caption = note(
@@ -173,7 +199,7 @@ def _stability_figure(part: _Part, means: Means) -> Iterator[Figure]:
             "The top right is best.",
             datasets=means.datasets,
         )
-        svg = scatter_chart(series, "Overlap of the chosen genes (Jaccard)", "Accuracy (%)")
+        svg = scatter_chart(series, "Jaccard, less that with shuffled labels", "Accuracy (%)")
         yield Figure(f"{part.prefix}accuracy-stability", caption, svg)
 
 
