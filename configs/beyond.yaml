@@ -1,7 +1,8 @@
 description: >-
   FormulaClassifier and StableSelector beside both papers' methods and plain baselines, on the same
   folds. Of these data sets, only the "design" ones had a part in designing the two. prostate6033
-  has the same patients as prostate, so it is not wholly unseen.
+  has the same patients as prostate, so it is not wholly unseen. cgpfc-3 builds three formulas,
+  each in a third of CGPFC's generations.
 seeds: 30
 protocol: {kind: cross-validation, folds: 10}
 datasets:
@@ -38,9 +39,12 @@ methods:
     settings: {max_features: 2}
     datasets: &eight [colon, dlbcl, prostate, alizadeh, leukemia, cns, ovarian, yeoh]
   - {name: formula-5, method: formula, settings: {max_features: 5}, datasets: *eight}
-  - {name: formula-10, method: formula, settings: {max_features: 10}, datasets: *eight}
   - {name: cgpfc, datasets: *eight, classifiers: [knn]}
-  - {name: cgpfc-3, method: cgpfc, settings: {n_formulas: 3}, datasets: *eight, classifiers: [knn]}
+  - name: cgpfc-3
+    method: cgpfc
+    settings: {n_formulas: 3, generations: 16}
+    datasets: *eight
+    classifiers: [knn]
   - {name: gpfc, datasets: *eight, classifiers: [knn]}
   - {name: l2, datasets: *all}
   - {name: l1, datasets: *all}
