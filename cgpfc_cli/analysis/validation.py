@@ -74,6 +74,15 @@ class Validation:
         """Of the positive class: the user's, or else its share of the scored samples."""
         return self.terms.prevalence or (self.scored["class"] == self.positive).mean()
 
+    @cached_property
+    def main_effects(self) -> pd.DataFrame:
+        """A row a gene: the `class` that it marked best, and its AUC in `training` and `here`."""
+        rows = pd.concat(self.effects[c].assign(**{"class": c}) for c in self.shown_classes)
+        marked = (rows["training"].fillna(rows["here"]) - 0.5).abs().fillna(0).to_numpy()
+        best = rows.iloc[np.argsort(-marked, kind="stable")]
+        best = best[~best.index.duplicated()]
+        return best.sort_values(["class", "training", "here"], ascending=[True, False, False])
+
     @property
     def confusion(self) -> pd.DataFrame:
         """True classes by predicted ones, and a last column of the declined samples."""

@@ -49,9 +49,14 @@ _TITLES = {
 
 class ValidationReport(NamedTuple):
     verdict: Verdict  # not among the blocks
-    blocks: list[Block]
+    sections: dict[str, list[Block]]
     files: dict[str, str]
     summary: dict[str, Any]
+
+    @property
+    def blocks(self) -> list[Block]:
+        """Without the sections' headings, for a part of another report."""
+        return [block for blocks in self.sections.values() for block in blocks]
 
 
 def validation_report(
@@ -61,7 +66,12 @@ def validation_report(
     found = validate(saved, cohort, terms, folder)
     verdict = _verdict(found)
     files = {"validation-samples.csv": csv_text(found.samples)}
-    return ValidationReport(verdict, list(_blocks(found)), files, _summary(found, verdict))
+    sections = {
+        "Verdict": list(_score_blocks(found)),
+        "Genes": list(_gene_blocks(found)),
+        "Samples": list(_sample_blocks(found)),
+    }
+    return ValidationReport(verdict, sections, files, _summary(found, verdict))
 
 
 def _verdict(found: Validation) -> Verdict:
@@ -79,19 +89,20 @@ def _verdict(found: Validation) -> Verdict:
     evidence = f"Balanced accuracy {_in_words(balanced)}, AUC {_in_words(area)}. {account}"
     if found.count(DECLINED):
         evidence += f" With the declined as errors, balanced accuracy is {_in_words(overall)}."
-    if overall.low > chance and found.overlap_checked:
-        return Verdict(claim, "yes", evidence, "Yes")
-    if overall.low > chance:
-        return Verdict(claim, "undecided", evidence, "If the samples are new")
-    if balanced.low > chance:
-        return Verdict(claim, "partly", evidence, "Where it answers")
-    if area.low > 0.5:
+    if area.low <= 0.5 and area.high < USEFUL_AUC:
+        swapped = " It is worse than chance: are the classes swapped?" if area.high < 0.5 else ""
+        return Verdict(claim, "no", evidence + swapped, "No")
+    if area.low <= 0.5:
+        return Verdict(claim, "undecided", f"{evidence} That fits both chance and a useful model.")
+    if balanced.low <= chance:
         advice = "" if found.terms.adapt else " If this cohort has shifted it, --adapt may help."
         evidence += f" It ranks the samples, but its threshold is not shown to hold.{advice}"
         return Verdict(claim, "partly", evidence, "In ranking only")
-    if area.high < USEFUL_AUC:
-        return Verdict(claim, "no", evidence, "No")
-    return Verdict(claim, "undecided", f"{evidence} That fits both chance and a useful model.")
+    if overall.low <= chance:
+        return Verdict(claim, "partly", evidence, "Where it answers")
+    if not found.overlap_checked:
+        return Verdict(claim, "undecided", evidence, "If the samples are new")
+    return Verdict(claim, "yes", evidence, "Yes")
 
 
 def _account(found: Validation) -> str:
@@ -108,12 +119,12 @@ def _account(found: Validation) -> str:
     return " ".join([text, *parts])
 
 
-def _blocks(found: Validation) -> Iterator[Block]:
+def _score_blocks(found: Validation) -> Iterator[Block]:
     if not found.overlap_checked:
         yield Notice(
             "Samples of training could not be looked for, and any among these would flatter the "
             "scores. A model of format 1 needs its analysis folder and training file for that; "
-            "cgpfc analyze writes a model that needs neither."
+            "run cgpfc analyze again for a model that needs neither."
         )
     if found.count(SCORED):
         yield _scores_table(found)
@@ -122,12 +133,12 @@ def _blocks(found: Validation) -> Iterator[Block]:
         yield _confusion_table(found)
     if len(np.unique(found.y)) > 1:
         yield curves_figure(found)
-        if len(found.effects[found.classes[0]]):
-            yield from _gene_blocks(found)
+
+
+def _sample_blocks(found: Validation) -> Iterator[Block]:
     if found.count(SCORED) < len(found.samples):
         yield _unscored_table(found)
-    if found.notes:
-        yield Paragraph(" ".join(found.notes))
+    yield Paragraph(" ".join(found.notes))
 
 
 def _scores_table(found: Validation) -> Table:
@@ -170,17 +181,17 @@ def _confusion_table(found: Validation) -> Table:
 
 
 def _gene_blocks(found: Validation) -> Iterator[Block]:
+    if len(np.unique(found.y)) < 2 or found.main_effects.empty:
+        return
     effects = pd.concat({name: found.effects[name] for name in found.shown_classes}, axis=1)
-    both = [(found.effects[name] - 0.5).dropna() for name in found.shown_classes]
-    # Of several classes, a gene is judged on the one that it marked best in training.
-    strongest = pd.concat(both).sort_values("training", key=abs).groupby(level=0).last()
-    if len(strongest):
+    both = found.main_effects[["training", "here"]].dropna() - 0.5
+    if len(both):
         yield Paragraph(
-            f"Of the model's {counted(len(effects), 'gene')}, {len(strongest)} can be compared in "
-            f"both cohorts, and {(strongest.prod(axis=1) > 0).sum()} of those go the same way."
+            f"Genes that go the same way in both cohorts: {(both.prod(axis=1) > 0).sum()} of the "
+            f"{len(both)} that can be compared. The model has {len(effects)}."
         )
     else:
-        yield Paragraph("This model holds no effects of training; cgpfc analyze now saves them.")
+        yield Paragraph("A model of format 1 holds no effects of training to compare with.")
     yield effects_figure(found)
     columns = [("", "Gene"), *((name, cohort.capitalize()) for name, cohort in effects.columns)]
     rows = [[gene, *(number(100 * area) for area in row)] for gene, row in effects.iterrows()]

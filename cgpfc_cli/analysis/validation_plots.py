@@ -8,10 +8,9 @@ from sklearn.metrics import roc_curve
 from cgpfc_cli.analysis.validation import Validation
 from cgpfc_cli.experiment.intervals import proportion
 from cgpfc_cli.report.document import Figure
-from cgpfc_cli.report.figures import SOFT, WIDTH, Drawing, Series, colour, dot_chart, legend
+from cgpfc_cli.report.figures import SOFT, WIDTH, Drawing, colour, legend, short
 
-MOST_BINS = 10
-SAMPLES_A_BIN = 10
+EDGES = (0.1, 0.3, 0.5, 0.7, 0.9)  # between the bins of probability
 
 
 def calibration_points(found: Validation, code: int) -> np.ndarray:
@@ -20,8 +19,7 @@ def calibration_points(found: Validation, code: int) -> np.ndarray:
     shares = np.bincount(found.y, minlength=len(found.classes))
     weighted = found.probabilities.clip(1e-12) * shares
     expected = weighted[:, code] / weighted.sum(axis=1)
-    n_bins = np.clip(len(expected) // SAMPLES_A_BIN, 2, MOST_BINS)
-    bins = np.searchsorted(np.quantile(expected, np.arange(1, n_bins) / n_bins), expected)
+    bins = np.digitize(expected, EDGES)
     members = [bins == at for at in np.unique(bins)]
     return np.array(
         [(expected[m].mean(), *proportion(found.y[m] == code, found.patients[m])) for m in members]
@@ -58,17 +56,28 @@ def curves_figure(found: Validation) -> Figure:
 
 def effects_figure(found: Validation) -> Figure:
     """Needs a panel, and samples of two classes."""
-    facets = {}
-    for name in found.shown_classes:
-        effects = 100 * found.effects[name] - 50
-        series = [("Training", effects["training"]), (found.name, effects["here"])]
-        facets[name] = [Series(label, values.tolist()) for label, values in series]
+    effects = found.main_effects
+    is_binary, rows = len(found.classes) == 2, range(len(effects))
+    names = effects.index if is_binary else effects.index + " (" + effects["class"] + ")"
+
+    def draw(canvas: Canvas) -> None:
+        axes = canvas.subplots()
+        training, here = 100 * effects["training"], 100 * effects["here"]
+        axes.hlines(rows, training, here, color=SOFT, lw=0.8)
+        handles = axes.plot(training, rows, "o", color=SOFT, markerfacecolor="white")
+        handles += axes.plot(here, rows, "o", color=colour(0))
+        axes.axvline(50, color=SOFT, lw=0.8, ls="--")
+        axes.set_yticks(rows, map(short, names))
+        axes.set(xlim=(-2, 102), ylim=(len(rows) - 0.5, -0.5), xlabel="The gene's own AUC (%)")
+        axes.grid(axis="x")
+        legend(canvas, handles, ["Training", found.name])
+
+    subject = found.positive if is_binary else "the class that it marked best in training"
     caption = (
-        "Each gene's own AUC for the class against the rest, less 50. A gene to the right of the "
-        "line is higher in that class. Those of training are too large: they chose the genes."
+        f"Above 50, a gene is higher in {subject}. The effects of training are too large, because "
+        "they chose the genes."
     )
-    drawing = dot_chart(effects.index.tolist(), facets, "AUC - 50 (points)", zero=True)
-    return Figure("validation-genes", caption, drawing)
+    return Figure("validation-genes", caption, Drawing(draw, WIDTH, 1.1 + 0.19 * len(rows)))
 
 
 def _square(axes: Axes, title: str, x_label: str, y_label: str) -> None:

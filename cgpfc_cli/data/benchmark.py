@@ -42,7 +42,7 @@ def load_benchmark(name: str) -> Dataset:
 
 def _parse(entry: Benchmark, files: list[Path]) -> dict[str, np.ndarray]:
     sheet = files.pop() if entry.labels else None
-    options = ReadOptions(labels=sheet and str(sheet), **entry.read)
+    options = ReadOptions(labels=str(sheet) if sheet else None, **entry.read)
     table = _spectra(files) if len(files) > 1 else read_table(files[0], options)
     data = interpret(entry.name, table, options, read_sheets(sheet) if sheet else [])
     y = np.array(data.y, str)

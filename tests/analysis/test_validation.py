@@ -1,8 +1,10 @@
+import json
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from cgpfc_cli import load_dataset
 from cgpfc_cli.analysis.final_model import final_model
@@ -15,7 +17,7 @@ from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import DatasetEntry
-from tests.support import TRAPS, expression
+from tests.support import TRAPS, expression, files_in, invoke
 
 TWO, THREE = ("case", "control"), ("a", "b", "<c>")
 
@@ -43,6 +45,27 @@ def summary(saved, X, y, groups=None, **terms):
     return validation_report(saved, cohort(X, y, groups=groups), Terms(**terms)).summary
 
 
+def test_the_command_scores_what_predict_prints_and_loses_no_result(saved, new, tmp_path):
+    X, y = new
+    model, file, out = tmp_path / "model.json", tmp_path / "new.csv", tmp_path / "out"
+    model.write_text(saved.to_json())
+    X.join(y).assign(site=["north"] * 20 + ["south"] * 20).to_csv(file)
+    found = json.loads(invoke("validate", model, file, "--out", out, "--json").stdout)
+    (tmp_path / "p.csv").write_text(invoke("predict", model, file).stdout)
+    printed = pd.read_csv(tmp_path / "p.csv")
+    assert (found["better_than_chance"], found["positive"]) == ("yes", "case")
+    assert found["roc_auc"]["value"] == pytest.approx(roc_auc_score(y == "case", printed.p_case))
+    expected = balanced_accuracy_score(y, printed.prediction)
+    assert found["balanced_accuracy"]["value"] == pytest.approx(expected)
+    first = files_in(out)
+    assert {"figures/validation-calibration.svg", "tables/validation-genes.csv"} <= set(first)
+
+    assert "Sensitivity" in invoke("validate", model, file, "--out", out, "--threshold", 0.9).stdout
+    assert files_in(out / "earlier/1") == first
+    assert "holds a model" in invoke("validate", model, file, "--out", tmp_path, status=2).stderr
+    assert "0.05 for 5%" in invoke("validate", model, file, "--prevalence", 5, status=2).stderr
+
+
 def test_shuffled_labels_are_seldom_better_than_chance(saved, new):
     X, y = new
     rng = np.random.default_rng(0)
@@ -50,6 +73,14 @@ def test_shuffled_labels_are_seldom_better_than_chance(saved, new):
     verdicts = [summary(saved, X, labels)["better_than_chance"] for labels in shuffles]
     assert verdicts.count("yes") <= 1
     assert "no" in verdicts
+
+
+def test_two_of_each_class_are_too_few_and_swapped_classes_are_pointed_out(saved):
+    X, y = expression(20, classes=TWO, effect=3, seed=1)
+    few = summary(saved, X[:4], y[:4])
+    assert (few["accuracy"]["value"], few["better_than_chance"]) == (1, "undecided")
+    swapped = summary(saved, X, y, same_class=["case=control", "control=case"])
+    assert "classes swapped" in swapped["verdict"]
 
 
 def test_training_samples_and_their_patients_are_left_out_under_any_name(saved, new):

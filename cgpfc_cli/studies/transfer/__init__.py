@@ -1,0 +1,1 @@
+"""Train on one study, and test on another."""
