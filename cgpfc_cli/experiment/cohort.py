@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -12,6 +12,7 @@ from cgpfc_cli.data.batches import batch_codes
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.data.loading import load_dataset
 from cgpfc_cli.data.ordering import in_value_order
+from cgpfc_cli.data.shared_genes import on_genes_of
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.entries import Source
 from cgpfc_cli.folds import class_sizes
@@ -22,14 +23,10 @@ logger = logging.getLogger(__name__)
 
 def read(entry: Source) -> Dataset:
     data = load_dataset(entry.source, **entry.read_options)
+    if entry.genes_of:
+        data = on_genes_of(data, read(entry.genes_of))
     for note in data.notes:
         logger.info("%s: %s", entry.name, note)
-    if entry.genes_of:
-        shared = data.X.columns.isin(read(entry.genes_of).X.columns)
-        if not shared.any():
-            raise InputError(f"{entry.source} and {entry.genes_of.source} have no gene in common.")
-        described = None if data.descriptions is None else data.descriptions[shared]
-        data = replace(data, X=data.X.loc[:, shared], descriptions=described)
     return in_value_order(data) if entry.sort_samples else data
 
 

@@ -6,6 +6,7 @@ from cgpfc_cli.methods.adapter import Method
 from cgpfc_cli.methods.shared import clusters, gene_sets, replay_formulas
 
 OWN = "own"  # the classifier of a method that predicts by itself
+CLASSIFIER_TITLES = {"knn": "k-NN", "nb": "NB", "dt": "DT", "svm": "SVM", "rf": "RF", OWN: "Own"}
 
 
 def _selector(path: str, title: str, **more: Any) -> Method:

@@ -193,7 +193,9 @@ def _package_digest(package: str) -> str:
 @cache
 def _file_module(path: str, source: bytes) -> ModuleType:
     """Compiled from `source` itself: cached bytecode would miss an edit within the same second."""
-    name = f"{Path(path).stem}_{digest(path, source.hex())}"
+    name = Path(path).stem  # as `import` would name it, which Numba's cache relies on
+    if not name.isidentifier() or name in sys.modules or find_spec(name):
+        name = f"{name}_{digest(path, source.hex())}"
     module = sys.modules[name] = module_from_spec(ModuleSpec(name, None, origin=path))
     module.__file__ = path
     sys.path.append(str(Path(path).parent))  # so that it can import the files beside it

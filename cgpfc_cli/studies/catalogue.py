@@ -12,7 +12,9 @@ STUDIES = {
     "tran": "studies.tran.report",
     "tran-ablation": "studies.tran.ablation",
     "batur": "studies.batur.report",
+    "batur-readings": "studies.batur.readings",
     "beyond": "studies.beyond.report",
+    "transfer": "studies.transfer.report",
 }
 
 
