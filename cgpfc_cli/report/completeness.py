@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cgpfc_cli.data.registry import benchmarks
 from cgpfc_cli.errors import RunError
-from cgpfc_cli.experiment.config import Config, DatasetEntry, MethodEntry
+from cgpfc_cli.experiment.config import Config
+from cgpfc_cli.experiment.entries import DatasetEntry, MethodEntry
+from cgpfc_cli.experiment.measures import MEASURES
 from cgpfc_cli.experiment.results import Results
 from cgpfc_cli.methods.catalogue import OWN
 from cgpfc_cli.report.document import printable
@@ -22,7 +25,7 @@ class Arm(NamedTuple):
     classifier: str
 
 
-class _Rules(NamedTuple):
+class Schema(NamedTuple):
     keys: list[str]
     required: list[str]  # numbers that every row has
     optional: list[str]  # and those that may be undefined
@@ -32,15 +35,18 @@ class _Rules(NamedTuple):
         return self.required + self.optional
 
 
-RULES = {
-    "scores": _Rules(
-        ["dataset", *Arm._fields], ["accuracy", "balanced_accuracy", "n_features"], ["roc_auc"]
+_UNDEFINABLE = [name for name, measure in MEASURES.items() if measure.may_be_undefined]
+SCHEMAS = {
+    "scores": Schema(
+        ["dataset", *Arm._fields],
+        [name for name in (*MEASURES, "n_features") if name not in _UNDEFINABLE],
+        _UNDEFINABLE,
     ),
-    "fits": _Rules(["dataset", "method"], ["n_features"], ["n_nodes", "fitness"]),
-    "clusters": _Rules(
+    "fits": Schema(["dataset", "method"], ["n_features"], ["n_nodes", "fitness"]),
+    "clusters": Schema(
         ["dataset", "threshold"], ["n_clusters", "n_relevant"], ["silhouette", "usual_silhouette"]
     ),
-    "stability": _Rules(["dataset", "method"], ["size"], ["jaccard", "nogueira"]),
+    "stability": Schema(["dataset", "method"], ["size"], ["jaccard", "nogueira"]),
 }
 
 
@@ -62,23 +68,23 @@ def failure(headline: str, problems: Sequence[str]) -> RunError:
 
 
 def require_complete(results: Results) -> None:
-    problems = [f"{name}.csv: {text}" for name in RULES for text in _problems(results, name)]
+    problems = [f"{name}.csv: {text}" for name in SCHEMAS for text in _problems(results, name)]
     if problems:
         raise failure(f"{results.folder} is incomplete; `cgpfc run` rewrites its tables.", problems)
 
 
 def _problems(results: Results, name: str) -> Iterator[str]:
-    table, rules = getattr(results, name), RULES[name]
+    table, schema = getattr(results, name), SCHEMAS[name]
     places = [column for column in ("seed", "fold") if column in table]
-    for column in [*places, *rules.measures]:
+    for column in [*places, *schema.measures]:
         if len(table) and not pd.api.types.is_numeric_dtype(table[column]):
             yield f"column {column} holds text"
             return
-    rows_of = table.groupby(rules.keys, sort=False, dropna=False).indices
-    found, numbers = table[places].to_numpy(), table[rules.required].to_numpy(dtype=float)
+    rows_of = table.groupby(schema.keys, sort=False, dropna=False).indices
+    found, numbers = table[places].to_numpy(), table[schema.required].to_numpy(dtype=float)
     for dataset in results.config.datasets:
-        n_seeds, n_folds = results.config.seeds_of(dataset), _n_folds(results, dataset)
-        wanted = set(product(range(n_seeds), range(n_folds))) if places else {()}
+        seeds, folds = results.config.seed_range(dataset), range(_n_folds(results, dataset))
+        wanted = set(product(seeds, folds)) if places else {()}
         for key in _keys(results.config, dataset, name):
             rows, cell = rows_of.pop(key, []), " / ".join(map(str, key))
             present = set(map(tuple, found[rows].tolist()))
@@ -98,13 +104,14 @@ def _keys(config: Config, dataset: DatasetEntry, name: str) -> list[tuple[object
     if name == "clusters":
         thresholds = dict.fromkeys(map(threshold_of, methods))
         return [(dataset.name, threshold) for threshold in thresholds if threshold is not None]
-    return [(dataset.name, m.name) for m in methods if m.definition.feature_sets != ("full",)]
+    return [(dataset.name, m.name) for m in methods if m.definition.chooses_features]
 
 
 def _n_folds(results: Results, dataset: DatasetEntry) -> int:
     protocol = results.config.protocol_of(dataset)
-    if protocol.kind == "holdout":
+    if protocol.kind in ("holdout", "validation"):
         return 1
-    if dataset.groups:  # the number of groups in a class is not on record
-        return max(results.scores.fold[results.scores.dataset == dataset.name].nunique(), 2)
+    may_have_groups = dataset.groups or dataset.source not in benchmarks()
+    if may_have_groups or protocol.kind != "cross-validation":  # no record says how many
+        return max(results.scores.fold[results.scores.dataset == dataset.name].nunique(), 1)
     return min(protocol.folds, *results.datasets[dataset.name]["classes"].values())

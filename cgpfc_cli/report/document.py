@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 if TYPE_CHECKING:
     from cgpfc_cli.report.figures import Drawing
@@ -82,7 +82,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A column's title is text, or (group, text) to share a heading with its neighbours."""
+    """A column's title is text, or (heading, text) to share a heading with its neighbours."""
 
     name: str  # of its files, so never a user's text
     title: str
@@ -101,9 +101,9 @@ class Table:
         return [" ".join(filter(None, column)) for column in self.header]
 
     def spans(self) -> list[tuple[str, int]]:
-        """Each run of columns with one group, and its length. Empty without groups."""
-        runs = [(group, len(list(run))) for group, run in groupby(g for g, _ in self.header)]
-        return runs if any(group for group, _ in runs) else []
+        """Each run of columns under one heading, and its length. Empty without headings."""
+        runs = [(text, len(list(run))) for text, run in groupby(h for h, _ in self.header)]
+        return runs if any(text for text, _ in runs) else []
 
     def cells(self) -> list[list[Cell]]:
         return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
@@ -119,6 +119,11 @@ class Table:
             max(width, 1) if at < self.n_labels or width > _LONGEST_NUMBER else 0
             for at, width in enumerate(self.widths("text"))
         ]
+
+    def without_blank_columns(self) -> Self:
+        kept = [at for at, width in enumerate(self.widths("text")) if width or at < self.n_labels]
+        rows = [[row[at] for at in kept] for row in self.rows]
+        return replace(self, columns=[self.columns[at] for at in kept], rows=rows)
 
     def blocks(self) -> Iterator[list[list[Cell]]]:
         """Runs of rows with the same first label, which only the first row keeps."""
@@ -138,6 +143,7 @@ class Document:
     title: str
     subtitle: str
     blocks: Sequence[Block]
+    apart: Sequence[Figure] = ()  # saved but not shown, since they differ between runs
 
     @property
     def tables(self) -> list[Table]:

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from cgpfc_cli.errors import RunError
+from cgpfc_cli.experiment.measures import MEASURES
 from cgpfc_cli.files import csv_text, read_csv, write_file
-from cgpfc_cli.report.completeness import RULES, threshold_of
-from cgpfc_cli.report.numbers import PERCENT, Numbers
+from cgpfc_cli.report.completeness import SCHEMAS, threshold_of
+from cgpfc_cli.report.numbers import SCALES, Numbers
 from cgpfc_cli.report.statistics import Runs, pooled
 
 STABILITY = ("jaccard", "nogueira", "size")
@@ -37,48 +38,46 @@ Values = dict[Key, np.ndarray]
 
 
 def measured(numbers: Numbers) -> Values:
-    """Every cell of a run. A stability is known only for all its seeds: the last value."""
+    """Every cell of a run. Stability is left out unless the seeds start at 0."""
     values = {
-        key: runs.by_seed / (100 if key.measure in PERCENT else 1)
+        key: runs.by_seed / SCALES.get(key.measure, 1)
         for dataset in numbers.datasets
         for method in numbers.methods_on(dataset)
         for key, runs in _cells(numbers, dataset, method)
         if runs
     }
-    for row in numbers.results.stability.itertuples():
-        for measure in STABILITY:
-            earlier = np.full(numbers.seeds(row.dataset) - 1, np.nan)
-            key = Key(row.dataset, row.method, "", "", measure)
-            values[key] = np.append(earlier, getattr(row, measure))
+    if not numbers.config.first_seed:
+        values.update(_stabilities(numbers))
     return {key: by_seed.round(_DECIMALS) for key, by_seed in values.items()}
 
 
 def _cells(numbers: Numbers, dataset: str, method: str) -> Iterator[tuple[Key, Runs]]:
     arms = numbers.arms[method]
     for arm in arms:
-        for measure in ("accuracy", "balanced_accuracy", "roc_auc"):
+        for measure in MEASURES:
             yield Key(dataset, *arm, measure), numbers.scores(dataset, arm, measure)
     for feature_set in dict.fromkeys(arm.feature_set for arm in arms):
         sizes = [
             numbers.scores(dataset, a, "n_features") for a in arms if a.feature_set == feature_set
         ]
         yield Key(dataset, method, feature_set, "", "n_features"), pooled(sizes)
-    for measure in RULES["fits"].measures:
+    for measure in SCHEMAS["fits"].measures:
         yield Key(dataset, method, "", "", measure), numbers.fits(dataset, method, measure)
-    for measure in RULES["clusters"].measures:
+    for measure in SCHEMAS["clusters"].measures:
         runs = numbers.clusters(dataset, threshold_of(numbers.methods[method]), measure)
         yield Key(dataset, method, "", "", measure), runs
 
 
-def with_earlier_stability(values: Values, numbers: Numbers) -> Values:
-    """Fill in the stability of the first 1, 2, ... seeds, from every split's features."""
-    filled = {key: by_seed.copy() for key, by_seed in values.items()}
-    for row in numbers.results.stability_by_seed.round(_DECIMALS).itertuples():
+def _stabilities(numbers: Numbers) -> Iterator[tuple[Key, np.ndarray]]:
+    """A folder of format 1 has only the last value of each."""
+    by_seed = dict(list(numbers.results.stability_by_seed.groupby(["dataset", "method"])))
+    for row in numbers.results.stability.itertuples():
         for measure in STABILITY:
-            filled[Key(row.dataset, row.method, "", "", measure)][row.n_seeds - 1] = getattr(
-                row, measure
-            )
-    return filled
+            values = np.full(numbers.seeds(row.dataset), np.nan)
+            if (row.dataset, row.method) in by_seed:
+                values[:] = by_seed[row.dataset, row.method][measure]
+            values[-1] = getattr(row, measure)
+            yield Key(row.dataset, row.method, "", "", measure), values
 
 
 def read_expected(path: Path) -> Values:

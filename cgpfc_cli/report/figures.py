@@ -13,14 +13,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import LogLocator
 
 from cgpfc_cli.report.document import printable
 
 INK, SOFT, LINE = "#1d2330", "#5b6474", "#e3e2de"
 COLOURS = ("#1f6fb5", "#e08a1e", "#1b9e77", "#c8432f", "#8660a8", "#56b4e9", "#7a7f87", "#cc79a7")
 WIDTH = 8.6  # inches
+MOST_FACETS = 12
 _MARKERS = "osD^vPX<>"
-_LONGEST_LABEL = 40
+_LONGEST_LABEL, _MOST_MARKERS = 40, 15
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "cgpfc",
@@ -48,6 +50,8 @@ class Series(NamedTuple):
     x: Sequence[float] = ()
     errors: Sequence[float] | None = None
     marks: Sequence[str] = ()
+    band: tuple[Sequence[float], Sequence[float]] | None = None  # around a curve
+    controls: Sequence[float] = ()  # a second x for each point, drawn hollow
 
 
 @dataclass(frozen=True)
@@ -99,14 +103,14 @@ def legend(canvas: Canvas, handles: Sequence[Any], labels: Sequence[str]) -> Non
     canvas.legend(handles, names, loc="outside upper center", ncols=n_columns)
 
 
-def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> Drawing:
-    """One bar for each group and series, with its error bar and a mark above it."""
+def bar_chart(categories: Sequence[str], series: Sequence[Series], y_label: str) -> Drawing:
+    """One bar for each category and series, with its error bar and a mark above it."""
 
     def draw(canvas: Canvas) -> None:
         axes, width, handles = canvas.subplots(), 0.76 / len(series), []
         for at, one in enumerate(series):
-            x = np.arange(len(groups)) + (at - (len(series) - 1) / 2) * width
-            errors = np.nan_to_num(one.errors or np.zeros(len(groups)))
+            x = np.arange(len(categories)) + (at - (len(series) - 1) / 2) * width
+            errors = np.nan_to_num(one.errors or np.zeros(len(categories)))
             handles.append(axes.bar(x, one.y, width * 0.92, color=colour(at)))
             axes.errorbar(x, one.y, errors, fmt="none", ecolor=INK, elinewidth=0.9, capsize=2.5)
             for place, top, mark in zip(x, np.add(one.y, errors), one.marks, strict=False):
@@ -119,7 +123,7 @@ def bar_chart(groups: Sequence[str], series: Sequence[Series], y_label: str) -> 
                     ha="center",
                     weight="bold",
                 )
-        _name_ticks(axes, groups)
+        _name_ticks(axes, categories)
         axes.set(ylabel=y_label, ymargin=0.1)
         axes.grid(axis="y")
         legend(canvas, handles, [one.label for one in series])
@@ -134,11 +138,11 @@ def dot_chart(
 
     With `zero` the values are differences: the facets share a scale, and a line marks 0.
     """
-    n_columns = min(len(facets), 3)
-    n_rows, n_series = -(-len(facets) // n_columns), max(map(len, facets.values()))
+    n_rows, n_columns = _shape(len(facets))
+    n_series = max(map(len, facets.values()))
 
     def draw(canvas: Canvas) -> None:
-        grid = _grid(canvas, n_rows, n_columns, len(facets), sharex=zero)
+        grid = _grid(canvas, len(facets), sharex=zero)
         for place, (axes, (title, series)) in enumerate(zip(grid, facets.items(), strict=True)):
             handles = []
             for at, one in enumerate(series):
@@ -160,20 +164,29 @@ def dot_chart(
 
 
 def scatter_chart(
-    series: Sequence[Series], x_label: str, y_label: str, diagonal: bool = False
+    series: Sequence[Series],
+    x_label: str,
+    y_label: str,
+    diagonal: bool = False,
+    log_x: bool = False,
 ) -> Drawing:
     """With `diagonal`, both axes share a range and a line shows where they are equal."""
 
     def draw(canvas: Canvas) -> None:
-        axes, handles = _plane(canvas, x_label, y_label), []
+        axes, handles = canvas.subplots(), []
         for at, one in enumerate(series):
-            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=colour(at), lw=0.9)
+            _error_bars(axes, one, at)
+            if len(one.controls):
+                axes.plot([one.controls, one.x], [one.y, one.y], color=colour(at), lw=0.5)
+                axes.plot(one.controls, one.y, markerfacecolor="white", **_points(at))
             handles += axes.plot(one.x, one.y, alpha=0.85, **_points(at))
         if diagonal:
             limits = [*axes.get_xlim(), *axes.get_ylim()]
             span = (min(limits), max(limits))
             axes.plot(span, span, color=SOFT, lw=0.8, ls="--", zorder=1)
             axes.set(xlim=span, ylim=span)
+        axes.set(xlabel=x_label, ylabel=y_label)
+        _rule(axes, log_x)
         legend(canvas, handles, [one.label for one in series])
 
     return Drawing(draw, 7.0, 4.6 + len(series) / 16)
@@ -182,39 +195,75 @@ def scatter_chart(
 def line_chart(
     series: Sequence[Series], x_label: str, y_label: str, log_x: bool = False
 ) -> Drawing:
-    """A series of one point stands alone."""
+    return curve_chart({"": series}, x_label, y_label, log_x)
+
+
+def curve_chart(
+    facets: Mapping[str, Sequence[Series]],
+    x_label: str,
+    y_label: str,
+    log_x: bool = False,
+    ticks: Sequence[str] = (),
+) -> Drawing:
+    """A facet for each title, all with the same series. `ticks` name the x of 0, 1, 2, ..."""
+    n_rows, n_columns = _shape(len(facets))
+    n_series = max(map(len, facets.values()))
 
     def draw(canvas: Canvas) -> None:
-        axes, handles = _plane(canvas, x_label, y_label), []
-        for at, one in enumerate(series):
-            axes.errorbar(one.x, one.y, one.errors, fmt="none", ecolor=colour(at), lw=0.9)
-            handles += axes.plot(one.x, one.y, **_points(at, "-" if len(one.x) > 1 else ""))
-        if log_x:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_formatter("{x:,g}")
-            axes.minorticks_off()
+        for axes, (title, series) in zip(_grid(canvas, len(facets)), facets.items(), strict=True):
+            handles = []
+            for at, one in enumerate(series):
+                _error_bars(axes, one, at)
+                if one.band:
+                    axes.fill_between(one.x, *one.band, color=colour(at), alpha=0.15, lw=0)
+                marker = {"marker": ""} if len(one.x) > _MOST_MARKERS else {}
+                style = _points(at, "-" if len(one.x) != 1 else "") | marker
+                handles += axes.plot(one.x, one.y, **style)
+            axes.set_title(short(title))
+            axes.locator_params(nbins=8 - n_columns)
+            if all(float(x).is_integer() for one in series for x in one.x):
+                axes.locator_params("x", integer=True)
+            _rule(axes, log_x)
+            if ticks:
+                _name_ticks(axes, ticks, n_columns)
+        canvas.supxlabel(short(x_label), fontsize="medium")
+        canvas.supylabel(y_label, fontsize="medium")
         legend(canvas, handles, [one.label for one in series])
 
-    return Drawing(draw, WIDTH, 3.8 + len(series) / 16)
+    return Drawing(draw, WIDTH, max(3.6, 0.8 + 2 * n_rows) + n_series / 16)
 
 
-def _grid(canvas: Canvas, n_rows: int, n_columns: int, count: int, sharex: bool) -> list[Axes]:
-    places, grid = canvas.add_gridspec(n_rows, n_columns), list[Axes]()
-    for at in range(count):
+def _shape(n_facets: int) -> tuple[int, int]:
+    n_columns = 2 if n_facets == 4 else min(n_facets, 3)
+    return -(-n_facets // n_columns), n_columns
+
+
+def _grid(canvas: Canvas, n_facets: int, sharex: bool = False) -> list[Axes]:
+    places, grid = canvas.add_gridspec(*_shape(n_facets)), list[Axes]()
+    for at in range(n_facets):
         grid.append(canvas.add_subplot(places[at], sharex=grid[0] if sharex and grid else None))
     return grid
 
 
-def _plane(canvas: Canvas, x_label: str, y_label: str) -> Axes:
-    axes = canvas.subplots()
-    axes.set(xlabel=x_label, ylabel=y_label)
+def _error_bars(axes: Axes, series: Series, at: int) -> None:
+    if series.errors is not None:
+        axes.errorbar(series.x, series.y, series.errors, fmt="none", ecolor=colour(at), lw=0.9)
+
+
+def _rule(axes: Axes, log_x: bool) -> None:
     axes.grid()
-    return axes
+    if log_x:
+        axes.set_xscale("log")
+        low, high = axes.get_xlim()
+        if high < 100 * low:  # powers of ten alone might leave the axis without a number
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:,.10g}")
+        axes.minorticks_off()
 
 
-def _name_ticks(axes: Axes, names: Sequence[str]) -> None:
+def _name_ticks(axes: Axes, names: Sequence[str], n_columns: int = 1) -> None:
     labels = [short(name) for name in names]
-    is_crowded = max(map(len, labels)) * len(labels) > 90
+    is_crowded = max(map(len, labels)) * len(labels) * n_columns > 90
     slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if is_crowded else {}
     axes.set_xticks(range(len(labels)), labels, **slant)
 

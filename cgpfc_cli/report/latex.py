@@ -60,7 +60,7 @@ def _float(table: Table, caption: str) -> str:
         _FITTED,
         rf"\begin{{tabular}}{{{''.join(alignment)}}}",
         r"\toprule",
-        *_group_lines(table),
+        *_heading_lines(table),
         _line([_escaped(title) for _, title in table.header]),
     ]
     for block in table.blocks():
@@ -82,12 +82,12 @@ def _wrap(table: Table) -> int:
     return max((_LINE - taken) // max(sum(is_long), 1), _NARROWEST_TEXT)
 
 
-def _group_lines(table: Table) -> Iterator[str]:
+def _heading_lines(table: Table) -> Iterator[str]:
     if spans := table.spans():
-        yield _line([rf"\multicolumn{{{n}}}{{c}}{{{_escaped(group)}}}" for group, n in spans])
+        yield _line([rf"\multicolumn{{{n}}}{{c}}{{{_escaped(heading)}}}" for heading, n in spans])
     start = 1
-    for group, n in spans:
-        if group:
+    for heading, n in spans:
+        if heading:
             yield rf"\cmidrule(lr){{{start}-{start + n - 1}}}"
         start += n
 

@@ -38,8 +38,8 @@ def markdown_table(table: Table) -> str:
 
 
 def terminal_table(table: Table) -> str:
-    has_groups = bool(table.spans())
-    header = ["\n".join(map(printable, pair[not has_groups :])) for pair in table.header]
+    has_headings = bool(table.spans())
+    header = ["\n".join(map(printable, pair[not has_headings :])) for pair in table.header]
     padding = table.widths("detail"), table.widths("mark")
     rows = [list(map(_padded, row, *padding)) for block in table.blocks() for row in block]
     grid = tabulate(

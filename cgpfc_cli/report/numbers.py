@@ -1,18 +1,21 @@
 """A finished experiment's numbers, looked up by name. What did not run is empty or NaN."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from cgpfc_cli.experiment.config import Protocol
+from cgpfc_cli.experiment.entries import DatasetEntry, Protocol
+from cgpfc_cli.experiment.measures import MEASURES
 from cgpfc_cli.experiment.results import Results
-from cgpfc_cli.report.completeness import RULES, Arm, arms_of, require_complete
+from cgpfc_cli.report.completeness import SCHEMAS, Arm, arms_of, require_complete
 from cgpfc_cli.report.statistics import Comparison, Runs, compare, holm
 
 Key = TypeVar("Key", bound=Hashable)
 
-PERCENT = {"accuracy", "balanced_accuracy", "roc_auc", "fitness"}
+SCALES = {name: measure.scale for name, measure in MEASURES.items()} | {"fitness": 100}
+RANDOM_SPLITS = ("cross-validation", "holdout")  # the protocols whose splits follow the seed
 
 
 class Numbers:
@@ -24,14 +27,32 @@ class Numbers:
         self.datasets = {dataset.name: dataset for dataset in self.config.datasets}
         self.methods = {method.name: method for method in self.config.methods}
         self.arms = {name: arms_of(self.config, method) for name, method in self.methods.items()}
-        # What counts across data sets: those with true labels, and one file only once.
-        self.sources = {name: d.source for name, d in self.datasets.items() if not d.shuffle_labels}
+        self.sources = _sources(self.datasets.values())
         self._tables, self._rows = {}, {}
-        for name, rules in RULES.items():
+        for name, schema in SCHEMAS.items():
             table = getattr(results, name)
             table = table.sort_values(["seed", "fold"]) if "seed" in table else table
             self._tables[name] = {column: table[column].to_numpy() for column in table}
-            self._rows[name] = table.groupby(rules.keys, sort=False).indices
+            self._rows[name] = table.groupby(schema.keys, sort=False).indices
+
+    def only(self, datasets: Iterable[str]) -> Self:
+        """A view of some of the data sets, which any section can report on."""
+        part = copy(self)
+        part.datasets = {name: self.datasets[name] for name in datasets}
+        part.sources = _sources(part.datasets.values())
+        return part
+
+    def label(self, method: str, family: bool = False) -> str:
+        """A built-in method's title, or a user's name for it. `family` drops a grid's point."""
+        entry = self.methods[method]
+        name = entry.grid_of or method
+        title = entry.definition.title if name == entry.method else name
+        return title if family else title + method.removeprefix(name)
+
+    def tested(self, dataset: str) -> dict[str, Any]:
+        """The `samples` and `classes` of the cohort that the scores are of."""
+        entry, facts = self.datasets[dataset], self.results.datasets[dataset]
+        return facts["validation"][entry.test_position] if entry.tested_on else facts
 
     def scores(self, dataset: str, arm: Arm | None, measure: str = "accuracy") -> Runs:
         return self._runs("scores", (dataset, *(arm or ())), measure)
@@ -47,9 +68,11 @@ class Numbers:
         return np.nan if rows is None else float(self._tables["stability"][measure][rows[0]])
 
     def features_used(self, dataset: str, method: str) -> Runs:
-        """Of the data's own: a constructed feature counts as those in its formula."""
-        chosen = self.fits(dataset, method, "n_features")
-        return chosen or self.scores(dataset, self.arm(method), "n_features")
+        """Of the data's own, so those in a formula. Empty if a transformer does not say."""
+        arm = self.arm(method)
+        if arm and arm.feature_set == "transformed":
+            return Runs()
+        return self.fits(dataset, method, "n_features") or self.scores(dataset, arm, "n_features")
 
     def arm(self, method: str | None, feature_set: str = "", classifier: str = "") -> Arm | None:
         """The method's arm with this feature set and classifier, or else with its first ones."""
@@ -73,11 +96,7 @@ class Numbers:
         found = {}
         for key, (dataset, runs, reference) in pairs.items():
             if runs and reference:
-                protocol, n_folds = self.protocol(dataset), runs.values.shape[1]
-                ratio = 1 / (n_folds - 1) if n_folds > 1 else np.nan
-                if protocol.kind == "holdout":
-                    ratio = protocol.test_size / (1 - protocol.test_size)
-                found[key] = compare(runs, reference, ratio, protocol.fixed_split)
+                found[key] = _compare(runs, reference, self.protocol(dataset))
         adjusted = holm([comparison.corrected for comparison in found.values()])
         return {
             key: comparison._replace(corrected=float(p))
@@ -93,4 +112,32 @@ class Numbers:
             return Runs()
         # A fold where the measure is undefined leaves its seed's mean as it is.
         filled = np.where(np.isnan(values), np.nanmean(values, axis=1, keepdims=True), values)
-        return Runs(filled * (100 if measure in PERCENT else 1))
+        return Runs(filled * SCALES.get(measure, 1))
+
+
+def _compare(runs: Runs, reference: Runs, protocol: Protocol) -> Comparison:
+    n_folds = runs.values.shape[1]
+    ratio = 1 / (n_folds - 1) if n_folds > 1 else np.nan
+    if protocol.kind == "holdout":
+        ratio = protocol.test_size / (1 - protocol.test_size)
+    if protocol.kind in RANDOM_SPLITS:
+        return compare(runs, reference, ratio, protocol.fixed_split)
+    # The data fix the splits. Over seeds, any gap between two steady methods would be significant.
+    return compare(runs, reference, ratio, True)._replace(wilcoxon=np.nan, margin=np.nan)
+
+
+def _sources(datasets: Iterable[DatasetEntry]) -> dict[str, str]:
+    """What each data set with true labels counts as, across data sets.
+
+    Those that share a file, to train or to test on, are not independent and count as one.
+    """
+    files = {
+        d.name: {d.source, *([d.validation[d.test_position].source] if d.tested_on else [])}
+        for d in datasets
+        if not d.shuffle_labels
+    }
+    linked: dict[str, set[str]] = {}
+    for own in files.values():
+        joined = own.union(*(linked.get(file, ()) for file in own))
+        linked |= dict.fromkeys(joined, joined)
+    return {name: min(linked[min(own)]) for name, own in files.items()}

@@ -28,7 +28,7 @@ def made_up(config, folder, accuracy=lambda dataset, method, classifier: 80, **n
     for dataset in asked.datasets:
         protocol = asked.protocol_of(dataset)
         n_folds = 1 if protocol.kind == "holdout" else protocol.folds
-        splits = [(s, f) for s in range(asked.seeds_of(dataset)) for f in range(n_folds)]
+        splits = [(s, f) for s in asked.seed_range(dataset) for f in range(n_folds)]
         for method in asked.methods_on(dataset):
             for arm in arms_of(asked, method):
                 mean = accuracy(dataset.name, method, arm.classifier) / 100
@@ -38,7 +38,7 @@ def made_up(config, folder, accuracy=lambda dataset, method, classifier: 80, **n
                     [dataset.name, *arm, *split, value, value - 0.01, size, value + 0.01]
                     for split, value in zip(splits, values, strict=True)
                 ]
-            if method.definition.feature_sets != ("full",):
+            if method.definition.chooses_features:
                 _add_models(rows, dataset, method, splits)
         thresholds = {threshold_of(method) for method in asked.methods_on(dataset)} - {None}
         for threshold in sorted(thresholds):

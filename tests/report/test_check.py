@@ -58,7 +58,9 @@ def accepted(config):
     return results
 
 
-@pytest.mark.parametrize("narrowing", [{}, {"seeds": 1}, {"seeds": 2, "methods": ["=a, b"]}])
+@pytest.mark.parametrize(
+    "narrowing", [{}, {"seeds": 1}, {"seeds": range(1, 3)}, {"seeds": 2, "methods": ["=a, b"]}]
+)
 def test_any_slice_passes(config, accepted, tmp_path, narrowing):
     assert check_results(run(config, tmp_path, **narrowing)).startswith("Check passed")
 
@@ -157,6 +159,19 @@ def test_accepting_a_slice_keeps_every_other_cell_and_seed(tmp_path):
     accept_results(moved)
     assert check_results(moved)
     assert check_results(made_up(config, tmp_path / "other", methods=["sga"]))
+
+
+def test_a_range_of_seeds_is_accepted_in_its_place_and_never_after_a_gap(tmp_path):
+    config = with_expected("demo", tmp_path, methods=["full"], report={})
+    accept_results(made_up(config, tmp_path / "first", seeds=2))
+    with pytest.raises(RunError, match="has no seed 2"):
+        accept_results(made_up(config, tmp_path / "gap", seeds=range(3, 5)))
+    later = made_up(config, tmp_path / "later", lambda *_: 50, seeds=range(2, 4))
+    accept_results(later)
+    assert check_results(later)
+    with pytest.raises(RunError, match=r"in seed [23];"):
+        check_results(made_up(config, tmp_path / "all", seeds=4))
+    assert check_results(made_up(config, tmp_path / "again", seeds=2))
 
 
 @pytest.mark.parametrize(

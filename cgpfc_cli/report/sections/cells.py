@@ -87,5 +87,5 @@ def strong_down(rows: list[list[Cell]], columns: Iterable[int]) -> list[list[Cel
     return rows
 
 
-def grouped(groups: Iterable[str], titles: Sequence[str]) -> list[tuple[str, str]]:
-    return [(group, title) for group in groups for title in titles]
+def grouped(headings: Iterable[str], titles: Sequence[str]) -> list[tuple[str, str]]:
+    return [(heading, title) for heading in headings for title in titles]

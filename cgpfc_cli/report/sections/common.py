@@ -20,12 +20,13 @@ from cgpfc_cli.report.document import (
 )
 from cgpfc_cli.report.figures import Series, scatter_chart
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.report.sections.labels import method_label
-from cgpfc_cli.report.sections.notes import note, unsound
+from cgpfc_cli.report.sections.cost import times_figure
+from cgpfc_cli.report.sections.notes import note, shuffles_note, unsound
 from cgpfc_cli.report.sections.scores import over_classifiers
 from cgpfc_cli.report.statistics import pooled
 from cgpfc_cli.report.tree import formula_tree
 
+JACCARDS = ("jaccard", "shuffled_jaccard")
 _READABLE_NODES, _DRAWABLE_NODES = 21, 41
 
 
@@ -37,21 +38,25 @@ def assemble(numbers: Numbers, title: str, blocks: Iterable[Block], caveat: str 
     if flaws := unsound(numbers, numbers.datasets):
         warnings.append(Notice(f"{flaws} Such scores say nothing of new samples."))
     versions = ", ".join(f"{name} {version}" for name, version in numbers.results.versions.items())
-    body = [*blocks, Paragraph(f"config.yaml holds every setting. Computed with {versions}.")]
+    times = "CPU times are in times.csv and figures/times.svg. " * bool(len(numbers.results.times))
+    ending = f"config.yaml holds every setting. {times}Computed with {versions}."
+    body = [*blocks, Paragraph(ending)]
     kept = [
         block
         for block, following in zip(body, [*body[1:], None], strict=True)
         if not (isinstance(block, Heading) and isinstance(following, Heading))
     ]
-    return Document(title, " ".join(numbers.config.description.split()), [*warnings, *kept])
+    subtitle = " ".join(numbers.config.description.split())
+    return Document(title, subtitle, [*warnings, *kept], list(times_figure(numbers)))
 
 
 def datasets_table(numbers: Numbers, name: str, title: str, *more: str) -> Table:
     rows, remarks = [], list(more)
     for dataset, entry in numbers.datasets.items():
-        facts = numbers.results.datasets[dataset]
-        shares = [f"{count / facts['samples']:.0%}" for count in facts["classes"].values()]
-        sizes = [facts["features"], facts["samples"], len(shares)]
+        facts, tested = numbers.results.datasets[dataset], numbers.tested(dataset)
+        shares = [f"{count / tested['samples']:.0%}" for count in tested["classes"].values()]
+        trained = f"{facts['samples']} to " if entry.tested_on else ""
+        sizes = [facts["features"], f"{trained}{tested['samples']}", len(shares)]
         rows.append([dataset, *map(str, sizes), " / ".join(shares)])
         steps = {
             "counts are taken as log counts per million": facts["log_cpm"],
@@ -60,6 +65,8 @@ def datasets_table(numbers: Numbers, name: str, title: str, *more: str) -> Table
         }
         if taken := [step for step, is_taken in steps.items() if is_taken]:
             remarks.append(f"In {dataset}, {listed(taken)}.")
+    if any(entry.tested_on for entry in numbers.datasets.values()):
+        remarks.append("A pair has the features that its cohorts share, and the second's classes.")
     columns = ["Data set", "Features", "Samples", "Classes", "Class distribution"]
     return Table(name, title, columns, rows, note(numbers, *remarks))
 
@@ -69,10 +76,11 @@ def example_formulas(
 ) -> Iterator[Block]:
     """One model of the first seed: the one with the largest formula that is still readable."""
     examples = numbers.results.examples
+    examples = examples[(examples.method == method) & examples.dataset.isin(numbers.sources)]
     models = [
         (row, formulas)
-        for row in examples[examples.method == method].dropna(subset="formula").itertuples()
-        if (formulas := _parsed(row.formula))
+        for row in examples.itertuples()
+        if row.formula and (formulas := _parsed(row.formula))
     ]
     if not models:
         return
@@ -81,7 +89,7 @@ def example_formulas(
         key=lambda found: found[2].size if found[2].size <= _READABLE_NODES else -found[2].size,
     )
     sizes = pooled([r for d in numbers.datasets if (r := numbers.fits(d, method, "n_nodes"))])
-    origin = f"{method_label(row.method)} on {row.dataset} (seed {row.seed}, fold {row.fold})"
+    origin = f"{numbers.label(row.method)} on {row.dataset} (seed {row.seed}, fold {row.fold})"
     is_weighted = numbers.methods[row.method].definition.kind == "classifier"
     yield Paragraph(
         f"{'The formulas' if formulas[1:] else 'The formula'} of {origin}, over scaled features, "
@@ -118,12 +126,15 @@ def stability_figure(
         shown = [d for d in datasets if not math.isnan(numbers.stability(d, method))]
         accuracy = [over_classifiers(numbers, d, method).mean for d in shown]
         if shown:
-            series.append(Series(label, accuracy, [numbers.stability(d, method) for d in shown]))
+            real, shuffled = ([numbers.stability(d, method, m) for d in shown] for m in JACCARDS)
+            series.append(Series(label, accuracy, real, controls=shuffled))
     if series:
         caption = note(
             numbers,
             "Accuracy against stability. One point for each method and data set; accuracy is the "
-            "mean over the classifiers. The top right is best.",
+            "mean over the classifiers. The top right is best. A hollow point is the overlap on "
+            "shuffled labels, and only the line from it is owed to the classes.",
+            shuffles_note(x for one in series for x in one.controls),
             datasets=datasets,
         )
         svg = scatter_chart(series, "Overlap of the chosen features (Jaccard)", "Accuracy (%)")
@@ -135,7 +146,8 @@ def fitness_figure(numbers: Numbers, methods: Mapping[str, str]) -> Iterator[Fig
     for method, label in methods.items():
         kind = numbers.methods[method].definition.kind
         measure = "balanced_accuracy" if kind == "constructor" else "accuracy"
-        shown = [d for d in numbers.datasets if numbers.fits(d, method, "fitness")]
+        # A user's own fitness may be on any scale.
+        shown = [d for d in numbers.datasets if 0 <= numbers.fits(d, method, "fitness").mean <= 100]
         if shown and kind != "classifier":  # whose fitness is no accuracy
             train = [numbers.fits(d, method, "fitness").mean for d in shown]
             test = [over_classifiers(numbers, d, method, measure).mean for d in shown]
@@ -143,9 +155,10 @@ def fitness_figure(numbers: Numbers, methods: Mapping[str, str]) -> Iterator[Fig
     if series:
         caption = note(
             numbers,
-            "Training fitness against the same measure on held-out samples. That is balanced "
-            "accuracy for a formula and accuracy for a subset, averaged over the classifiers. One "
-            "point for each method and data set; the drop below the line is overfitting.",
+            "Training fitness against the score on held-out samples. That is balanced accuracy for "
+            "a formula and accuracy for a subset, averaged over the classifiers. One point for "
+            "each method and data set. Where the fitness is that measure too, the drop below the "
+            "line is overfitting.",
         )
         svg = scatter_chart(series, "Training fitness (%)", "Test score (%)", diagonal=True)
         yield Figure("train-test", caption, svg)

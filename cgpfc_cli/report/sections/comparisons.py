@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cgpfc_cli.experiment.measures import MEASURES
 from cgpfc_cli.report.across import Effect
 from cgpfc_cli.report.document import Block, Cell, Figure, Table, counted, number
 from cgpfc_cli.report.figures import Series, dot_chart
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.sections.cells import difference_cell, interval_cell, p_text, points_text
-from cgpfc_cli.report.sections.labels import classifier_label, method_label
+from cgpfc_cli.report.sections.labels import classifier_label
 from cgpfc_cli.report.sections.notes import note, sources_note
-from cgpfc_cli.report.sections.scores import MEASURES, Tests, reference_text, row_labels
+from cgpfc_cli.report.sections.scores import Tests, reference_text, row_labels
 from cgpfc_cli.report.statistics import FEWEST_SEEDS, holm
 
 _COLUMNS = [
@@ -48,7 +49,7 @@ def comparison_blocks(
     by_method, by_classifier = _by_row(numbers, tests, 2), _by_row(numbers, tests, 3)
     if not (reference and by_method):
         return
-    title = f"{MEASURES[measure]} against {method_label(reference)}"
+    title = f"{MEASURES[measure].title} against {numbers.label(reference)}"
     meaning = f"Points above {reference_text(numbers, reference)}."
     yield _table(numbers, by_method, name, title, meaning)
     shown = {row: effect for row, effect in effects(numbers, tests).items() if effect.n > 1}
@@ -88,10 +89,11 @@ def _table(
         found.items(), holm([effect.p for effect in found.values()]), strict=True
     ):
         signs = [test.sign for test in tests[row].values()]
+        record = " / ".join(str(signs.count(sign)) for sign in "+=-")
         cells: list[str | Cell] = [
             labels[row[0], row[1]],
             *map(classifier_label, row[2:]),
-            "" if "?" in signs else " / ".join(str(signs.count(sign)) for sign in "+=-"),
+            record if set(signs) != {"?"} else "",
             f"{effect.ahead} of {effect.n}",
             difference_cell(effect.difference, effect.margin),
             interval_cell(number(effect.cohens_d, 2, signed=True), *effect.d_interval, 2),
@@ -109,4 +111,5 @@ def _table(
         f"Marks need {FEWEST_SEEDS} seeds, intervals 2 data sets and p {FEWEST_SEEDS} data sets.",
         sources_note(numbers),
     )
-    return Table(name, title, [*heads, *_COLUMNS], rows, text, len(heads), folded=len(heads) > 1)
+    table = Table(name, title, [*heads, *_COLUMNS], rows, text, len(heads), folded=len(heads) > 1)
+    return table.without_blank_columns()

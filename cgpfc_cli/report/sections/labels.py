@@ -1,32 +1,8 @@
-"""How the built-in names are printed. A name that a user chose stays as it is."""
+"""How the built-in names are printed. `Numbers.label` names a config's own methods."""
 
-from cgpfc_cli.methods.catalogue import OWN
+from cgpfc_cli.methods.catalogue import METHODS, OWN
 
 _CLASSIFIERS = {"knn": "k-NN", "nb": "NB", "dt": "DT", "svm": "SVM", "rf": "RF", OWN: "Own"}
-_METHODS = {
-    name: name.upper()
-    for name in [
-        "gpfc",
-        "cgpfc",
-        "lfsairs1",
-        "lfsairs2",
-        "lfspairs1",
-        "lfspairs2",
-        "sga",
-        "sfs",
-        "bes",
-    ]
-} | {
-    "full": "Full",
-    "formula": "FormulaClassifier",
-    "stable": "StableSelector",
-    "f-filter": "F filter",
-    "l2": "L2 logistic",
-    "l1": "L1 logistic",
-    "top-f-svm": "Top-F SVM",
-    "forest": "Random forest",
-    "best-gene": "Best gene",
-}
 
 
 def classifier_label(name: str) -> str:
@@ -34,4 +10,4 @@ def classifier_label(name: str) -> str:
 
 
 def method_label(name: str) -> str:
-    return _METHODS.get(name, name)
+    return METHODS[name].title if name in METHODS else name

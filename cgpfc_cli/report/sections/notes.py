@@ -1,8 +1,9 @@
 """What every table says about its marks, seeds and protocol."""
 
+import math
 from collections.abc import Iterable, Iterator
 
-from cgpfc_cli.experiment.config import Protocol
+from cgpfc_cli.experiment.entries import Protocol
 from cgpfc_cli.report.document import Table, counted, listed
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.statistics import ALPHA, FEWEST_SEEDS, Comparison
@@ -21,7 +22,10 @@ def marks_note(
         f"(Wilcoxon signed-rank test on the seeds' paired means, at {ALPHA})."
     )
     if any(comparison.sign == "?" for comparison in found):
-        text += f" A question mark stands where fewer than {FEWEST_SEEDS} seeds ran."
+        text += (
+            f" A question mark stands where fewer than {FEWEST_SEEDS} seeds ran, or where batches "
+            "or cohorts fix the splits."
+        )
     if n_corrected := sum(comparison.corrected_sign != "?" for comparison in found):
         text += (
             " A star means that the Nadeau-Bengio test agrees, which allows for the splits sharing "
@@ -64,12 +68,22 @@ def tests_guide() -> Iterator[Table]:
     yield Table("tests-guide", "What each test can detect", columns, rows, text, len(columns))
 
 
+def only_first(names: list[str], most: int, noun: str) -> tuple[list[str], str]:
+    """As many as a figure can hold, and a sentence if that leaves some out."""
+    return names[:most], f"Only the first {counted(most, noun)}." if names[most:] else ""
+
+
+def shuffles_note(shuffled: Iterable[float]) -> str:
+    missing = "Where that is missing it was not run: see stability_shuffles in the config."
+    return missing if any(map(math.isnan, shuffled)) else ""
+
+
 def sources_note(numbers: Numbers) -> str:
     """Where the data sets of a config are not those that count across data sets."""
-    kept = numbers.sources
+    kept, n_sources = numbers.sources, len(set(numbers.sources.values()))
     remarks = {
         "Data sets with shuffled labels are left out.": len(kept) < len(numbers.datasets),
-        "Data sets from one source count as one, by their mean.": len(kept) > len({*kept.values()}),
+        "Data sets that share a file count as one, by their mean.": n_sources < len(kept),
     }
     return " ".join(remark for remark, applies in remarks.items() if applies)
 
@@ -111,6 +125,10 @@ def _design(numbers: Numbers, dataset: str) -> str:
         test = 100 * protocol.test_size
         split = f"one {100 - test:g}/{test:g} split"
         return f"{seeds} sharing {split}" if protocol.fixed_split else f"{seeds}, with {split} each"
-    any_arm = numbers.arm(numbers.methods_on(dataset)[0])
-    folds = f"{numbers.scores(dataset, any_arm).values.shape[1]}-fold cross-validation"
-    return f"{seeds} of {folds}{', on the same folds' if protocol.fixed_split else ''}"
+    if protocol.kind == "validation":
+        return f"{seeds}, each trained on one whole cohort and tested on another"
+    n_folds = numbers.scores(dataset, numbers.arm(numbers.methods_on(dataset)[0])).values.shape[1]
+    if protocol.kind == "leave-one-batch-out":
+        return f"{seeds} on the same splits, which leave out one batch each ({n_folds} in all)"
+    same = ", on the same folds" if protocol.fixed_split else ""
+    return f"{seeds} of {n_folds}-fold cross-validation{same}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure as Canvas
 
+from cgpfc_cli.experiment.measures import MEASURES
 from cgpfc_cli.methods.catalogue import OWN
 from cgpfc_cli.report.across import Ranking
 from cgpfc_cli.report.completeness import Arm
@@ -14,9 +15,9 @@ from cgpfc_cli.report.document import Block, Figure, Table, listed, number
 from cgpfc_cli.report.figures import COLOURS, INK, SOFT, Drawing, short
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.sections.cells import p_text
-from cgpfc_cli.report.sections.labels import classifier_label, method_label
+from cgpfc_cli.report.sections.labels import classifier_label
 from cgpfc_cli.report.sections.notes import note, sources_note
-from cgpfc_cli.report.sections.scores import MEASURES, row_labels
+from cgpfc_cli.report.sections.scores import row_labels
 from cgpfc_cli.report.statistics import ALPHA
 
 _FEWEST_METHODS, _FEWEST_DATASETS = 3, 2
@@ -79,7 +80,7 @@ def _comparable(arms: list[Arm]) -> dict[tuple[str, str], list[Arm]]:
 
 def _remark(numbers: Numbers, asked: list[str], arms: list[Arm]) -> str:
     used = list(dict.fromkeys(classifier_label(a.classifier) for a in arms if a.classifier != OWN))
-    absent = [method_label(m) for m in asked if all(arm.method != m for arm in arms)]
+    absent = [numbers.label(m) for m in asked if all(arm.method != m for arm in arms)]
     remarks = [
         f"A score is the mean over the method's classifiers ({listed(used)})." if used[1:] else "",
         f"Left out for want of a score on every data set: {listed(absent)}." if absent else "",
@@ -96,7 +97,7 @@ def rank_blocks(
 ) -> Iterator[Block]:
     if not (found := league(numbers, measure, methods)):
         return
-    title = f"{MEASURES[measure]}: mean rank across data sets"
+    title = f"{MEASURES[measure].title}: mean rank across data sets"
     caption = note(
         numbers,
         f"{title}. Rank 1 is best, and a bar joins methods that the tests cannot tell apart.",

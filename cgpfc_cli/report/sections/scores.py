@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from cgpfc_cli.experiment.measures import MEASURES
 from cgpfc_cli.methods.catalogue import OWN
 from cgpfc_cli.report.completeness import Arm
 from cgpfc_cli.report.document import Cell, Table, number
@@ -13,11 +14,11 @@ from cgpfc_cli.report.sections.cells import (
     strong_down,
     test_cells,
 )
-from cgpfc_cli.report.sections.labels import classifier_label, method_label
+from cgpfc_cli.report.sections.labels import classifier_label
 from cgpfc_cli.report.sections.notes import marks_note, note
 from cgpfc_cli.report.statistics import Comparison, Runs, pooled
 
-MEASURES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "roc_auc": "ROC AUC"}
+_UNKNOWN_FEATURES = "Features used is blank where a method does not say which it uses."
 Tests = dict[tuple[str, Arm], Comparison]
 
 
@@ -71,9 +72,9 @@ def classifiers_of(numbers: Numbers) -> list[str]:
 def row_labels(numbers: Numbers) -> dict[tuple[str, str], str]:
     """For each method and feature set. The latter is named only where there is a choice."""
     return {
-        (method, arm.feature_set): method_label(method)
+        (method, arm.feature_set): numbers.label(method)
         if len({arm.feature_set for arm in arms}) == 1
-        else f"{method_label(method)}, {arm.feature_set}"
+        else f"{numbers.label(method)}, {arm.feature_set}"
         for method, arms in numbers.arms.items()
         for arm in arms
     }
@@ -85,7 +86,8 @@ def scores_table(numbers: Numbers, measure: str = "accuracy", folded: bool = Fal
     for dataset in numbers.datasets:
         block = []
         for (method, feature_set), label in row_labels(numbers).items():
-            if size := numbers.features_used(dataset, method):
+            if method in numbers.methods_on(dataset):
+                size = numbers.features_used(dataset, method)
                 arms = [Arm(method, feature_set, classifier) for classifier in classifiers]
                 cells = [
                     mean_cell(numbers.scores(dataset, arm, measure), tests.get((dataset, arm)))
@@ -96,11 +98,12 @@ def scores_table(numbers: Numbers, measure: str = "accuracy", folded: bool = Fal
     text = note(
         numbers,
         "Mean and standard deviation over seeds; bold is the highest of its column and data set.",
+        _UNKNOWN_FEATURES if any(not row[2].text for row in rows) else "",
         "Own: the method predicts by itself." if OWN in classifiers else "",
         marks_note(reference_text(numbers, reference), tests.values()),
     )
     columns = ["Data set", "Method", "Features used", *map(classifier_label, classifiers)]
-    title = f"{MEASURES[measure]} on held-out samples (%)"
+    title = f"{MEASURES[measure].title} on held-out samples (%)"
     return Table(measure.replace("_", "-"), title, columns, rows, text, 2, folded)
 
 
@@ -119,7 +122,7 @@ def tests_table(
         columns = ["Data set", "Method", "Classifier", *TEST_COLUMNS]
         yield Table(
             name,
-            f"The tests behind the marks, against {method_label(reference)}",
+            f"The tests behind the marks, against {numbers.label(reference)}",
             columns,
             rows,
             text,
@@ -129,7 +132,7 @@ def tests_table(
 
 
 def reference_text(numbers: Numbers, reference: str) -> str:
-    arms, label = numbers.arms[reference], method_label(reference)
+    arms, label = numbers.arms[reference], numbers.label(reference)
     if len(arms) == 1:
         return label
     if {arm.classifier for arm in arms} == set(classifiers_of(numbers)):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cgpfc_cli.experiment.measures import MEASURES
 from cgpfc_cli.report.across import Effect
 from cgpfc_cli.report.document import (
     Block,
@@ -25,7 +26,6 @@ from cgpfc_cli.report.sections.cells import mean_cell, points_text, strong_down
 from cgpfc_cli.report.sections.common import assemble, datasets_table, example_formulas
 from cgpfc_cli.report.sections.labels import method_label
 from cgpfc_cli.report.sections.notes import marks_note, note
-from cgpfc_cli.report.sections.scores import MEASURES
 from cgpfc_cli.report.statistics import Comparison
 from cgpfc_cli.report.study import Study
 from cgpfc_cli.studies.beyond.means import Means
@@ -154,7 +154,13 @@ def _table(part: _Part, means: Means, blocks: dict[str, list[str]], name: str, t
         marks_note(means.label(part.reference), comparisons),
         datasets=means.datasets,
     )
-    columns = ["Data", "Method", *MEASURES.values(), "Genes", *_STABILITIES.values()]
+    columns = [
+        "Data",
+        "Method",
+        *(measure.title for measure in MEASURES.values()),
+        "Genes",
+        *_STABILITIES.values(),
+    ]
     title = f"{part.heading}, {title}"
     return Table(part.prefix + name, title, columns, rows, text, 2, folded=name != "summary")
 
