@@ -87,9 +87,6 @@ class Drawing:
             yield canvas
 
 
-render = Drawing
-
-
 def short(label: str) -> str:
     """A user's name, fit to be drawn."""
     text = printable(label)

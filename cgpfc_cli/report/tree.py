@@ -5,7 +5,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure as Canvas
 
 from cgpfc_cli.formula.tree import Call, Constant, Feature, Formula
-from cgpfc_cli.report.figures import COLOURS, INK, Drawing, render, short
+from cgpfc_cli.report.figures import COLOURS, INK, Drawing, short
 
 _CHARACTER, _GAP, _LEVEL = 0.078, 0.28, 0.52  # inches
 _SYMBOLS = {"-": "\N{MINUS SIGN}", "*": "\N{MULTIPLICATION SIGN}", "/": "÷"}
@@ -40,7 +40,7 @@ def formula_tree(formula: Formula) -> Drawing:
             box = {"boxstyle": "round,pad=0.45", "facecolor": fill, "edgecolor": edge, "lw": 0.8}
             axes.text(x, depth, _label(node), ha="center", va="center", color=ink, bbox=box)
 
-    return render(draw, width + 0.2, (formula.depth + 1) * _LEVEL)
+    return Drawing(draw, width + 0.2, (formula.depth + 1) * _LEVEL)
 
 
 def _place(node: Formula, left: float, depth: int, placed: list[_Placed]) -> float:
