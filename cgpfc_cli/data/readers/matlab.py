@@ -8,7 +8,7 @@ import numpy as np
 
 from cgpfc_cli.data.limits import check_cells
 from cgpfc_cli.data.options import ReadOptions
-from cgpfc_cli.data.readers.objects import Workspace, dense
+from cgpfc_cli.data.readers.objects import SavedVariables, dense
 from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError
 
@@ -26,7 +26,7 @@ def read_matlab(path: Path, options: ReadOptions) -> RawTable:
     check_cells(sum(prod(map(int, shape)) for _, shape, _ in _listed(path)))
     content = read_mat(path, ignore_fields=["MCOS"])
     has_objects = not content.keys().isdisjoint(("__function_workspace__", "#subsystem#"))
-    variables = Workspace()
+    variables = SavedVariables()
     for name, value in content.items():
         if not name.startswith(("__", "#")):
             _collect(variables, name, value)
@@ -53,7 +53,7 @@ def _listed(path: Path) -> list[tuple[str, tuple[int, ...], str]]:
         return [found for name, part in parts if name != "None" for found in matlab.whosmat(part)]
 
 
-def _collect(variables: Workspace, path: str, value: Any) -> None:
+def _collect(variables: SavedVariables, path: str, value: Any) -> None:
     if getattr(value, "dtype", None) == np.uint32 and _HANDLE in value.flat[:1]:
         return
     if isinstance(value, dict):
@@ -72,5 +72,5 @@ def _collect(variables: Workspace, path: str, value: Any) -> None:
             _add_matrix(variables, path, values)
 
 
-def _add_matrix(variables: Workspace, path: str, values: np.ndarray) -> None:
+def _add_matrix(variables: SavedVariables, path: str, values: np.ndarray) -> None:
     variables.matrices[path] = RawTable("MATLAB", values, Axis(len(values)), Axis(values.shape[1]))

@@ -16,7 +16,7 @@ from cgpfc_cli.errors import InputError, suggestion
 
 
 @dataclass
-class Workspace:
+class SavedVariables:
     """A file's content, by path such as `khan/x`.
 
     `lists` are its vectors, each an axis of one field, and all columns of its data frames.

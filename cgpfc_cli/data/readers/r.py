@@ -11,7 +11,7 @@ import numpy as np
 
 from cgpfc_cli.data.names import numbered
 from cgpfc_cli.data.options import ReadOptions
-from cgpfc_cli.data.readers.objects import Workspace, dense
+from cgpfc_cli.data.readers.objects import SavedVariables, dense
 from cgpfc_cli.data.table import Axis, RawTable, named_axis
 
 _ROW_NAMES = "row names"
@@ -37,7 +37,7 @@ def read_r_sheets(content: bytes) -> list[Axis]:
     return list(_workspace(content).lists.values())
 
 
-def _workspace(content: bytes) -> Workspace:
+def _workspace(content: bytes) -> SavedVariables:
     from rdata.conversion import convert
     from rdata.parser import parse_data
 
@@ -45,7 +45,7 @@ def _workspace(content: bytes) -> Workspace:
     _keep_only_data(parsed.object)
     constructors: Any = {"data.frame": _frame, "factor": _factor}
     value = convert(parsed, constructors, default_encoding=parsed.extra.encoding or "utf-8")
-    variables = Workspace()
+    variables = SavedVariables()
     _collect(variables, "" if isinstance(value, Mapping) else "data", value)
     return variables
 
@@ -105,7 +105,7 @@ def _factor(codes: Any, attributes: Mapping[str, Any]) -> _Categories:
     return _Categories([levels[code] for code in positions], attributes.get("names"))
 
 
-def _collect(variables: Workspace, path: str, value: Any) -> None:
+def _collect(variables: SavedVariables, path: str, value: Any) -> None:
     if path.count("/") > _MAX_DEPTH:  # Environments can contain themselves.
         return
     if isinstance(value, SimpleNamespace):
@@ -133,7 +133,7 @@ def _collect(variables: Workspace, path: str, value: Any) -> None:
             _add_matrix(variables, path, dense(array), *names)
 
 
-def _from_slots(variables: Workspace, path: str, slots: dict[str, Any]) -> Any:
+def _from_slots(variables: SavedVariables, path: str, slots: dict[str, Any]) -> Any:
     """Matrix's matrices, Bioconductor's experiments and data frames; any other object as a list."""
     if {"Dim", "Dimnames"} <= slots.keys():
         if "uplo" not in slots:  # Half of a square matrix, such as one of distances.
@@ -176,7 +176,7 @@ def _matrix_of(slots: dict[str, Any]) -> Any:
 def _facts(frame: Any) -> Axis:
     """A data frame's row names and plain columns, as text."""
     if isinstance(frame, SimpleNamespace):
-        frame = _from_slots(Workspace(), "", vars(frame))
+        frame = _from_slots(SavedVariables(), "", vars(frame))
     if not isinstance(frame, _Frame):
         return Axis(0)
     facts = Axis(0) if frame.row_names is None else named_axis(frame.row_names, _ROW_NAMES)
@@ -187,10 +187,10 @@ def _facts(frame: Any) -> Axis:
 
 
 def _add_experiment(
-    variables: Workspace, path: str, assays: Any, genes: Axis, samples: Axis
+    variables: SavedVariables, path: str, assays: Any, genes: Axis, samples: Axis
 ) -> None:
     """The facts go by position, and their names outrank an assay's, which R leaves stale."""
-    found = Workspace()
+    found = SavedVariables()
     _collect(found, "", assays)
     for place, (name, table) in enumerate(found.matrices.items()):
         for side, facts in ((table.rows, genes), (table.columns, samples)):
@@ -210,7 +210,7 @@ def _axis(size: int, names: Any, key: str) -> Axis:
 
 
 def _add_matrix(
-    variables: Workspace, path: str, values: np.ndarray, rows: Any = None, columns: Any = None
+    variables: SavedVariables, path: str, values: np.ndarray, rows: Any = None, columns: Any = None
 ) -> None:
     height, width = values.shape
     values = np.where(np.isnan(values), np.nan, values)  # R's NA is a NaN that sets off warnings.
@@ -218,7 +218,7 @@ def _add_matrix(
     variables.matrices[path] = RawTable("R", values, *sides)
 
 
-def _add_frame(variables: Workspace, path: str, frame: _Frame) -> None:
+def _add_frame(variables: SavedVariables, path: str, frame: _Frame) -> None:
     numbers: dict[str, Any] = {}
     text: dict[str, Any] = {}
     for name, column in frame.columns.items():
