@@ -2,7 +2,7 @@ description: >-
   FormulaClassifier and StableSelector beside both papers' methods and plain baselines, on the same
   folds. Of these data sets, only the "design" ones had a part in designing the two. prostate6033
   has the same patients as prostate, so it is not wholly unseen. cgpfc-3 builds three formulas,
-  each in a third of CGPFC's generations.
+  each with a third of CGPFC's population.
 seeds: 30
 protocol: {kind: cross-validation, folds: 10}
 datasets:
@@ -42,7 +42,7 @@ methods:
   - {name: cgpfc, datasets: *eight, classifiers: [knn]}
   - name: cgpfc-3
     method: cgpfc
-    settings: {n_formulas: 3, generations: 16}
+    settings: {n_formulas: 3, population_factor: 7}
     datasets: *eight
     classifiers: [knn]
   - {name: gpfc, datasets: *eight, classifiers: [knn]}

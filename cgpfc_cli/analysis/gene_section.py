@@ -69,8 +69,8 @@ def gene_blocks(findings: Findings, genes: pd.DataFrame) -> Iterator[Block]:
     yield Heading("Stable genes")
     if genes.empty:
         yield Notice(
-            f"No gene is listed: none differs between the classes at a false discovery rate of "
-            f"{FDR:.0%}. Small differences may exist that these samples cannot show.{design}"
+            f"No gene is listed: the data support none at a false discovery rate of {FDR:.0%}. "
+            f"Differences may exist that these samples cannot show.{design}"
         )
         return
     shown = genes[genes.in_stable_list]

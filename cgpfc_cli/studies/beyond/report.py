@@ -169,7 +169,7 @@ def _size_figure(means: Means) -> Iterator[Figure]:
     """One line for all entries of a method, such as FormulaClassifier at several sizes."""
     families: dict[str, list[str]] = {}
     for method in sorted(means.methods, key=means.genes):
-        families.setdefault(means.numbers.methods[method].method, []).append(method)
+        families.setdefault(means.numbers.methods[method].method or method, []).append(method)
     series = [
         Series(
             method_label(kind) if len(methods) > 1 else means.label(methods[0]),
