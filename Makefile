@@ -16,7 +16,7 @@ reproduce: $(VENV)/.cgpfc
 	$(BIN)/cgpfc run tran batur batur-as-published $(ARGS)
 
 results: reproduce
-	$(BIN)/cgpfc run tran-ablation beyond $(ARGS)
+	$(BIN)/cgpfc run tran-ablation batur-readings beyond transfer $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -n auto $(ARGS)

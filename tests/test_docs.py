@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import cgpfc_cli
@@ -14,6 +15,7 @@ from cgpfc_cli.cli.main import cli
 from cgpfc_cli.experiment.config import Config
 from cgpfc_cli.experiment.entries import DatasetEntry, MethodEntry, Protocol
 from cgpfc_cli.methods.catalogue import METHODS
+from tests.support import invoke
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -32,9 +34,19 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     for language, code in BLOCK.findall(PAGES[page]):
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
+        elif "pdflatex" in code and not shutil.which("pdflatex"):
+            pytest.skip("needs pdflatex")
         else:
             shell = subprocess.run(["bash", "-ec", code], capture_output=True, text=True)
             assert shell.returncode == 0, shell.stderr
+
+
+def test_the_example_of_other_libraries_runs(tmp_path):
+    pytest.importorskip("gplearn"), pytest.importorskip("xgboost")
+    invoke("run", ROOT / "examples/outside.yaml", "--seeds", 1, "--jobs", 1, "--out", tmp_path)
+    accuracy = pd.read_csv(tmp_path / "scores.csv").groupby("method").accuracy.mean()
+    assert set(accuracy.index) == {"gplearn", "RFE", "PCA", "XGBoost", "cgpfc"}
+    assert accuracy.min() > 0.45  # guessing the largest class gives 0.37
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

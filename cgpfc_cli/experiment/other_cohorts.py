@@ -4,10 +4,10 @@ import logging
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
+from cgpfc_cli.data.names import match_names
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.cohort import Cohort
 
@@ -19,20 +19,21 @@ logger = logging.getLogger(__name__)
 
 def with_validation(name: str, training: Cohort, others: dict[str, Cohort]) -> Cohort:
     """`training` and the others, on the features that all of them have."""
-    features = sorted(set(training.features).intersection(*(c.features for c in others.values())))
+    names = sorted(training.features)  # so that cohorts which validate each other share matrices
+    places = [match_names(names, cohort.features) for cohort in (training, *others.values())]
+    shared = [at for at in range(len(names)) if all(at in columns for columns in places)]
+    features = [names[at] for at in shared]
     if not features:
         raise InputError(
             f"{name} and {', '.join(others)} have no feature in common. If they name probes, give "
             "each a `gene_map`."
         )
-    training = _on(training, features)
-    lined_up = [_lined_up(f"{name} to {n}", training, _on(c, features)) for n, c in others.items()]
+    training, *cut = (
+        replace(cohort, X=cohort.X.take([columns[at] for at in shared], axis=1), features=features)
+        for cohort, columns in zip((training, *others.values()), places, strict=True)
+    )
+    lined_up = [_lined_up(f"{name} to {n}", training, c) for n, c in zip(others, cut, strict=True)]
     return replace(training, validation=tuple(lined_up))
-
-
-def _on(cohort: Cohort, features: list[str]) -> Cohort:
-    columns = pd.Index(cohort.features).get_indexer(features)
-    return replace(cohort, X=cohort.X.take(columns, axis=1), features=features)
 
 
 def _lined_up(name: str, training: Cohort, other: Cohort) -> Cohort:
@@ -58,10 +59,9 @@ def _seen_in_training(X: np.ndarray, training: np.ndarray) -> np.ndarray:
     """By ranks within a sample, which survive a change of scale."""
     fewest, most = COMPARED_FEATURES
     new, old = (np.nan_to_num(x[:, :: X.shape[1] // most + 1]) for x in (X, training))
-    if X.shape[1] >= fewest:
-        new, old = rankdata(new, axis=1), rankdata(old, axis=1)
-    usual = np.median(np.partition(cdist(old, old), 1)[:, 1]) if X.shape[1] >= fewest else 0
-    # A few features with few levels repeat by chance, as they then do within training.
-    if len(np.unique(old, axis=0)) < 0.9 * len(old) and X.shape[1] < fewest:
-        return np.zeros(len(X), dtype=bool)
+    if X.shape[1] < fewest:  # exact copies, unless the training shows that samples repeat by chance
+        is_telling = len(np.unique(old, axis=0)) > 0.9 * len(old)
+        return is_telling & (cdist(new, old).min(axis=1) == 0)
+    new, old = rankdata(new, axis=1), rankdata(old, axis=1)
+    usual = np.median(np.partition(cdist(old, old), 1)[:, 1])
     return cdist(new, old).min(axis=1) <= SAME_SAMPLE * usual

@@ -76,11 +76,15 @@ def test_a_resolved_config_reads_back_the_same(tmp_path, name):
     assert config_text(load_config(tmp_path / "config.yaml")) == config_text(config)
 
 
-def test_filters_keep_only_pairs_that_the_config_has():
-    ablation = load_config("tran-ablation")
-    narrow = ablation.narrowed(2, ["colon", "ovarian"], ["threshold-0.5"])
-    assert narrow.coverage() == {("colon", "threshold-0.5"): range(2)}
+def test_filters_keep_only_pairs_that_the_config_has(tmp_path):
+    (tmp_path / "c.yaml").write_text(
+        "datasets: [colon, ovarian]\n"
+        "methods: [full, {name: cgpfc, grid: {threshold: [0.5, 0.7]}, datasets: [colon]}]"
+    )
+    config = load_config(tmp_path / "c.yaml")
+    narrow = config.narrowed(2, ["colon", "ovarian"], ["cgpfc threshold=0.5"])
+    assert narrow.coverage() == {("colon", "cgpfc threshold=0.5"): range(2)}
     with pytest.raises(InputError, match="None of these methods"):
-        ablation.narrowed(None, ["ovarian"], ["threshold-0.5"])
+        config.narrowed(None, ["ovarian"], ["cgpfc threshold=0.5"])
     with pytest.raises(InputError, match="Did you mean 'colon'"):
-        ablation.narrowed(None, ["Colon"])
+        config.narrowed(None, ["Colon"])
