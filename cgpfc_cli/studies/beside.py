@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
-from cgpfc_cli.report.document import Block, Cell, Figure, Table
+from cgpfc_cli.report.document import Block, Cell, Figure, Table, number
 from cgpfc_cli.report.figures import Series, scatter_chart
-from cgpfc_cli.report.sections.cells import (
-    PUBLISHED_COLUMNS,
-    PUBLISHED_NOTE,
-    grouped,
-    published_cells,
-)
+from cgpfc_cli.report.sections.cells import difference_cell, grouped
 from cgpfc_cli.report.sections.common import datasets_table
 from cgpfc_cli.report.sections.labels import classifier_label, method_label
 from cgpfc_cli.report.sections.notes import note
 from cgpfc_cli.studies.paper import Pair, Reading
+
+PUBLISHED_COLUMNS = ("Paper", "Ours", "Difference")
+PUBLISHED_NOTE = (
+    "Difference: ours minus the paper's, with the 95% interval of our mean over seeds. It leaves "
+    "out the paper's own uncertainty, such as the luck of its split."
+)
 
 
 def accuracy_beside(reading: Reading, tables: str, digits: int = 1) -> Iterator[Block]:
@@ -32,6 +33,12 @@ def accuracy_beside(reading: Reading, tables: str, digits: int = 1) -> Iterator[
     scores = grouped(map(classifier_label, classifiers), PUBLISHED_COLUMNS)
     title, text = f"{tables} beside ours: accuracy (%)", note(reading.numbers, PUBLISHED_NOTE)
     yield Table("published-accuracy", title, ["Data set", "Method", *scores], rows, text, 2)
+
+
+def published_cells(published: float, ours: float, margin: float, digits: int = 1) -> list[Cell]:
+    """Under PUBLISHED_COLUMNS."""
+    shown = [Cell(number(value, digits)) for value in (published, ours)]
+    return [*shown, difference_cell(ours - published, margin, digits)]
 
 
 def pair_cells(pair: Pair | None, digits: int = 1) -> list[Cell]:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from cgpfc_cli.report.document import Notice, Verdict
 from cgpfc_cli.report.markdown import markdown
 from cgpfc_cli.studies.batur import PAPER
@@ -9,6 +11,7 @@ from tests.report.made_up import made_up
 from tests.studies.reports import (
     as_published,
     blocks,
+    labels_by_reading,
     report_of,
     shortened,
     table,
@@ -56,3 +59,14 @@ def test_table_5_is_compared_with_one_minus_our_jaccard(tmp_path, monkeypatch):
     assert verdict(report, "distance").label == "Inference"
     assert "is 0.00 from Table 5" in verdict(report, "distance").evidence
     assert "(0.03 on shuffled labels)" in verdict(report, "0.8-0.9").evidence
+
+
+def test_each_reading_of_the_search_is_judged_on_its_own_runs(tmp_path, monkeypatch):
+    def accuracy(dataset, method, classifier):
+        return 30 if method.settings.get("search") == "local" and "one-split" in dataset else 100
+
+    report = report_of(made_up(shortened("batur-readings", monkeypatch), tmp_path, accuracy))
+    assert labels_by_reading(report, "readings", "as accurate") == [*["Holds"] * 3, "Does not hold"]
+    assert labels_by_reading(report, "readings", "more stable")[2:] == ["Cannot be tested"] * 2
+    paper, union, local = map(float, table(report, "one-split").rows[0][-3:])
+    assert (paper, union, local) == pytest.approx((76.5, 100, 30), abs=1)

@@ -14,7 +14,7 @@ from tests.report.made_up import made_up
 from tests.studies.reports import blocks, report_of
 from tests.support import invoke
 
-LAYOUTS = ["plain", "tran", "tran-ablation", "batur", "beyond"]
+LAYOUTS = ["plain", "tran", "tran-ablation", "batur", "batur-readings", "beyond"]
 ODD = {
     "name": "odd",
     "seeds": 2,
@@ -68,7 +68,9 @@ def test_every_layout_copes_with_any_config(tmp_path, layout, narrowing):
     assert {v.outcome for v in blocks(report, Verdict)} <= {"undecided", "note"}
 
 
-@pytest.mark.parametrize("name", ["demo", "tran", "tran-ablation", "batur", "beyond"])
+@pytest.mark.parametrize(
+    "name", ["demo", "tran", "tran-ablation", "batur", "batur-readings", "beyond"]
+)
 @pytest.mark.parametrize("n_methods", [1, 2, None])
 def test_every_built_in_config_copes_with_filters(tmp_path, name, n_methods):
     config = load_config(name)

@@ -1,5 +1,6 @@
 """Tran et al.'s reports on made-up results, where the right verdicts are known."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -67,7 +68,9 @@ def test_a_win_by_the_papers_test_alone_holds_only_on_these_data(tmp_path, confi
     assert verdict(report, "all the original").label == "Holds on these data"
 
 
-@pytest.mark.parametrize(("share", "outcome"), [(0.0, "yes"), (0.22, "no")])
+@pytest.mark.parametrize(
+    ("share", "outcome"), [(0.0, "yes"), (0.22, "no"), (math.nan, "undecided")]
+)
 def test_one_exception_refutes_the_guarantee(tmp_path, config, share, outcome):
     results = made_up(config, tmp_path)
     clusters = results.clusters.assign(loose_pairs=share * (results.clusters.dataset == "colon"))

@@ -32,19 +32,6 @@ def points_text(difference: float, margin: float, interval: str = "95% interval"
     return f"{cell.text} points{ends}"
 
 
-def published_cells(published: float, ours: float, margin: float, digits: int = 1) -> list[Cell]:
-    """Under PUBLISHED_COLUMNS."""
-    shown = [Cell(number(value, digits)) for value in (published, ours)]
-    return [*shown, difference_cell(ours - published, margin, digits)]
-
-
-PUBLISHED_COLUMNS = ("Paper", "Ours", "Difference")
-PUBLISHED_NOTE = (
-    "Difference: ours minus the paper's, with the 95% interval of our mean over seeds. It leaves "
-    "out the paper's own uncertainty, such as the luck of its split."
-)
-
-
 def test_cells(test: Comparison | None) -> list[str | Cell]:
     """Under TEST_COLUMNS."""
     if test is None:

@@ -7,18 +7,12 @@ from dataclasses import replace
 from cgpfc_cli.report.completeness import Arm
 from cgpfc_cli.report.document import Block, Cell, Document, Heading, Paragraph, Table, number
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.report.sections.cells import (
-    PUBLISHED_COLUMNS,
-    PUBLISHED_NOTE,
-    grouped,
-    highest_strong,
-    mean_cell,
-    published_cells,
-)
+from cgpfc_cli.report.sections.cells import grouped, highest_strong, mean_cell
 from cgpfc_cli.report.sections.common import fitness_figure, stability_figure
 from cgpfc_cli.report.sections.comparisons import comparison_blocks
+from cgpfc_cli.report.sections.cost import convergence_figures
 from cgpfc_cli.report.sections.labels import classifier_label, method_label
-from cgpfc_cli.report.sections.notes import marks_note, note, tests_guide, unsound
+from cgpfc_cli.report.sections.notes import marks_note, note, shuffles_note, tests_guide, unsound
 from cgpfc_cli.report.sections.ranks import rank_blocks
 from cgpfc_cli.report.sections.scores import (
     Tests,
@@ -31,7 +25,13 @@ from cgpfc_cli.report.statistics import margin
 from cgpfc_cli.report.study import Study
 from cgpfc_cli.studies.batur import PAPER, SEQUENTIAL
 from cgpfc_cli.studies.batur.claims import as_distance, rulings
-from cgpfc_cli.studies.beside import accuracy_beside, table1
+from cgpfc_cli.studies.beside import (
+    PUBLISHED_COLUMNS,
+    PUBLISHED_NOTE,
+    accuracy_beside,
+    published_cells,
+    table1,
+)
 from cgpfc_cli.studies.claims import EVERY_CASE_RULE, refereed
 from cgpfc_cli.studies.paper import Reading
 
@@ -99,7 +99,8 @@ def _blocks(reading: Reading) -> Iterator[Block]:
     yield from _subsets_beside(numbers)
     yield Heading("Why they differ")
     yield from map(Paragraph, _DIFFERENCES)
-    yield Heading("Overfitting")
+    yield Heading("Convergence and overfitting")
+    yield from convergence_figures(numbers)
     yield from fitness_figure(numbers, labels)
     yield Heading("Data")
     yield table1(reading)
@@ -185,7 +186,11 @@ def _subsets_beside(numbers: Numbers) -> Iterator[Table]:
         *grouped(["Genes"], PUBLISHED_COLUMNS),
     ]
     text = note(
-        numbers, PUBLISHED_NOTE, "Jaccard's interval is a jackknife over the seeds' subsets."
+        numbers,
+        PUBLISHED_NOTE,
+        "Jaccard's interval is a jackknife over the seeds' subsets.",
+        "Beside it is the Jaccard of a few runs on shuffled labels.",
+        shuffles_note(numbers.results.stability.shuffled_jaccard),
     )
     if rows:
         yield Table("published-subsets", "Tables 5 and 6 beside ours", columns, rows, text, 2)

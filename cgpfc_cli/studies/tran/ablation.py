@@ -24,6 +24,7 @@ from cgpfc_cli.report.sections.comparisons import effect_text
 from cgpfc_cli.report.sections.labels import method_label
 from cgpfc_cli.report.sections.notes import OVER_CLASSIFIERS, marks_note, note, tests_guide
 from cgpfc_cli.report.sections.scores import over_classifiers, scores_table
+from cgpfc_cli.report.sections.sweeps import sweep_blocks
 from cgpfc_cli.report.statistics import ALPHA, Comparison, Runs, pooled
 from cgpfc_cli.report.study import Study
 from cgpfc_cli.studies.claims import refereed
@@ -89,6 +90,7 @@ def _blocks(numbers: Numbers, gains: _Gains) -> Iterator[Block]:
     yield from _corners_table(numbers, corners)
     yield from fitness_figure(numbers, {corner: method_label(corner) for corner in corners})
     yield Heading("The redundancy threshold")
+    yield from sweep_blocks(numbers)
     yield Heading("Data and details")
     yield scores_table(numbers, folded=True)
     yield datasets_table(numbers, "datasets", "Data sets")

@@ -7,10 +7,10 @@ from statistics import fmean
 from cgpfc_cli.report.completeness import threshold_of
 from cgpfc_cli.report.document import Cell, Table, Verdict, number
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.report.sections.cells import PUBLISHED_COLUMNS, PUBLISHED_NOTE, grouped
+from cgpfc_cli.report.sections.cells import grouped
 from cgpfc_cli.report.sections.notes import note
 from cgpfc_cli.report.statistics import Runs
-from cgpfc_cli.studies.beside import pair_cells
+from cgpfc_cli.studies.beside import PUBLISHED_COLUMNS, PUBLISHED_NOTE, pair_cells
 from cgpfc_cli.studies.claims import Ruling, in_every_case
 from cgpfc_cli.studies.paper import Pair
 from cgpfc_cli.studies.tran import PAPER
@@ -70,6 +70,8 @@ def _guarantee(numbers: Numbers) -> Verdict:
     found = {d: numbers.clusters(d, THRESHOLD, "loose_pairs") for d in PAPER.datasets}
     loose = {dataset: runs.mean for dataset, runs in found.items() if runs.mean > 0}
     claim = "Clustering guarantees a correlation above the threshold within a cluster."
+    if not any(found.values()):
+        return Verdict(claim, "undecided", "These results lack the measure: cgpfc run tran")
     if not loose:
         return Verdict(claim, "yes", f"No pair in a cluster is at or below {THRESHOLD}.")
     evidence = (

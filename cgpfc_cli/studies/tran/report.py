@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from cgpfc_cli.report.document import Block, Cell, Document, Heading, Paragraph, Table, number
 from cgpfc_cli.report.numbers import Numbers
-from cgpfc_cli.report.sections.cells import PUBLISHED_COLUMNS, grouped, mean_cell, strong_down
+from cgpfc_cli.report.sections.cells import grouped, mean_cell, strong_down
 from cgpfc_cli.report.sections.common import example_formulas, fitness_figure, stability_figure
 from cgpfc_cli.report.sections.comparisons import comparison_blocks
+from cgpfc_cli.report.sections.cost import convergence_figures
 from cgpfc_cli.report.sections.labels import classifier_label, method_label
 from cgpfc_cli.report.sections.notes import marks_note, note, tests_guide
 from cgpfc_cli.report.sections.scores import against, classifiers_of, tests_table
 from cgpfc_cli.report.study import Study
-from cgpfc_cli.studies.beside import accuracy_beside, table1
+from cgpfc_cli.studies.beside import PUBLISHED_COLUMNS, accuracy_beside, table1
 from cgpfc_cli.studies.claims import refereed
 from cgpfc_cli.studies.paper import Reading
 from cgpfc_cli.studies.tran import PAPER
@@ -69,7 +70,8 @@ def _blocks(reading: Reading) -> Iterator[Block]:
     yield from table4_beside(numbers)
     yield Heading("A formula")
     yield from example_formulas(numbers, reference or "gpfc")
-    yield Heading("Overfitting and stability")
+    yield Heading("Convergence, overfitting and stability")
+    yield from convergence_figures(numbers)
     yield from fitness_figure(numbers, labels)
     yield from stability_figure(numbers, labels, list(numbers.datasets))
     yield Heading("Data")
