@@ -170,4 +170,6 @@ def listed(words: Sequence[str]) -> str:
 
 def printable(text: str) -> str:
     """One line, with control characters spelled out."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

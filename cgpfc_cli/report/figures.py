@@ -213,14 +213,14 @@ def curve_chart(
                 _error_bars(axes, one, at)
                 if one.band:
                     axes.fill_between(one.x, *one.band, color=colour(at), alpha=0.15, lw=0)
-                marker = {"marker": ""} if len(one.x) > _MOST_MARKERS else {}
-                style = _points(at, "-" if len(one.x) != 1 else "") | marker
+                style = _points(at, "-" if len(one.x) != 1 else "")
+                if len(one.x) > _MOST_MARKERS:
+                    style["marker"] = ""
                 handles += axes.plot(one.x, one.y, **style)
             axes.set_title(short(title))
-            axes.locator_params(nbins=8 - n_columns)
             if all(float(x).is_integer() for one in series for x in one.x):
                 axes.locator_params("x", integer=True)
-            _rule(axes, log_x)
+            _rule(axes, log_x, n_columns)
             if ticks:
                 _name_ticks(axes, ticks, n_columns)
         canvas.supxlabel(short(x_label), fontsize="medium")
@@ -247,8 +247,9 @@ def _error_bars(axes: Axes, series: Series, at: int) -> None:
         axes.errorbar(series.x, series.y, series.errors, fmt="none", ecolor=colour(at), lw=0.9)
 
 
-def _rule(axes: Axes, log_x: bool) -> None:
+def _rule(axes: Axes, log_x: bool, n_columns: int = 1) -> None:
     axes.grid()
+    axes.locator_params(nbins=8 - n_columns)
     if log_x:
         axes.set_xscale("log")
         low, high = axes.get_xlim()

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
+from functools import cache
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -28,6 +29,7 @@ class Numbers:
         self.methods = {method.name: method for method in self.config.methods}
         self.arms = {name: arms_of(self.config, method) for name, method in self.methods.items()}
         self.sources = _sources(self.datasets.values())
+        self._runs = cache(self._gathered)
         self._tables, self._rows = {}, {}
         for name, schema in SCHEMAS.items():
             table = getattr(results, name)
@@ -103,7 +105,7 @@ class Numbers:
             for (key, comparison), p in zip(found.items(), adjusted, strict=True)
         }
 
-    def _runs(self, name: str, key: tuple[Any, ...], measure: str) -> Runs:
+    def _gathered(self, name: str, key: tuple[Any, ...], measure: str) -> Runs:
         rows = self._rows[name].get(key)
         if rows is None:
             return Runs()

@@ -1,12 +1,10 @@
 """How the built-in names are printed. `Numbers.label` names a config's own methods."""
 
-from cgpfc_cli.methods.catalogue import METHODS, OWN
-
-_CLASSIFIERS = {"knn": "k-NN", "nb": "NB", "dt": "DT", "svm": "SVM", "rf": "RF", OWN: "Own"}
+from cgpfc_cli.methods.catalogue import CLASSIFIER_TITLES, METHODS
 
 
 def classifier_label(name: str) -> str:
-    return _CLASSIFIERS.get(name, name)
+    return CLASSIFIER_TITLES.get(name, name)
 
 
 def method_label(name: str) -> str:

@@ -36,7 +36,7 @@ class _Grid:
     """The setting with the most values is the axis. Each combination of the others is a line."""
 
     def __init__(self, numbers: Numbers, members: list[MethodEntry], measure: str) -> None:
-        points = [{key: values[0] for key, values in (m.grid or {}).items()} for m in members]
+        points = [{key: m.settings[key] for key in m.grid or {}} for m in members]
         self.numbers, self.measure = numbers, measure
         self.setting = max(points[0], key=lambda key: len({_text(p[key]) for p in points}))
         self.values = {_text(point[self.setting]): point[self.setting] for point in points}
