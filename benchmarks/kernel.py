@@ -1,5 +1,6 @@
 """`python -m benchmarks.kernel`: how near the logistic fitness is to the processor's limit."""
 
+from time import process_time
 from timeit import repeat
 
 import numpy as np
@@ -16,7 +17,8 @@ logistic.TOLERANCE = -np.inf  # every fit then takes MAX_STEPS steps, so the wor
 
 @njit
 def newton(z, y, train):
-    return sum([total(logistic._fit(z, y, train, 0.01)[1]) for _ in range(ROUNDS)])
+    spare = np.empty_like(z)
+    return sum([total(logistic._fit(z, y, train, 0.01, spare)[1]) for _ in range(ROUNDS)])
 
 
 @njit
@@ -35,7 +37,9 @@ def peak(z, rounds):
 z = np.random.default_rng(0).normal(size=N_SAMPLES * WIDTH).astype(np.float32)
 y, train = np.arange(N_SAMPLES, dtype=np.float32) % 2, np.arange(N_SAMPLES, dtype=np.uint32)
 n_steps = ROUNDS * logistic.MAX_STEPS * N_SAMPLES
-step = min(repeat(lambda: newton(z, y, train), number=1)) / n_steps
-limit = min(repeat(lambda: peak(z, n_steps), number=1)) / n_steps / 10 * MULTIPLIES
+step = min(repeat(lambda: newton(z, y, train), number=1, timer=process_time)) / n_steps
+limit = (
+    min(repeat(lambda: peak(z, n_steps), number=1, timer=process_time)) / n_steps / 10 * MULTIPLIES
+)
 print(f"A Newton step takes {step * 1e9:.2f} ns for one sample of {WIDTH} individuals.")
 print(f"Its multiplications alone need {limit * 1e9:.2f} ns: {limit / step:.0%} of the limit.")

@@ -92,15 +92,21 @@ def _standardise(z: np.ndarray, n_samples: int) -> tuple[Lanes, Lanes]:
 
 
 @step
-def _fit(z: np.ndarray, y: np.ndarray, train: np.ndarray, ridge: float) -> tuple[Lanes, Lanes]:
+def _fit(
+    z: np.ndarray, y: np.ndarray, train: np.ndarray, ridge: float, spare: np.ndarray
+) -> tuple[Lanes, Lanes]:
     """Newton's method on sum(log-loss of a + b z) + ridge b^2 / 2."""
     a, b, active = filled(0.0), filled(0.0), filled(1.0)
     even = _sigmoid(a)  # every sample's probability at the start
     for n_steps in range(MAX_STEPS):
+        if n_steps:
+            # In a loop of its own, the processor overlaps more samples and spills no registers.
+            for i in train:
+                store(spare, i * WIDTH, _sigmoid(multiply_add(b, load(z, i * WIDTH), a)))
         ga, gb, haa, hab, hbb = filled(0.0), b * ridge, filled(1e-9), filled(0.0), filled(ridge)
         for i in train:
             x = load(z, i * WIDTH)
-            p = _sigmoid(multiply_add(b, x, a)) if n_steps else even
+            p = load(spare, i * WIDTH) if n_steps else even
             error, weight = p - y[i], p * (1.0 - p)
             moment = weight * x
             ga, gb = ga + error, multiply_add(error, x, gb)
@@ -127,7 +133,7 @@ def logistic_fitness(batch: Batch, objective: Objective) -> None:
         recalls[lane] = 0
     for fold in range(len(folds)):
         n_train, n_negative, n_positive = sizes[fold, 0], sizes[fold, 1], sizes[fold, 2]
-        a, b = _fit(z, y, folds[fold, :n_train], ridge)
+        a, b = _fit(z, y, folds[fold, :n_train], ridge, batch.spare)
         right = filled(n_negative * n_positive)  # a negative counts n_positive, and vice versa
         for position in range(n_train, n_train + n_negative + n_positive):
             i = folds[fold, position]
