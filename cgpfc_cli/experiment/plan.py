@@ -65,20 +65,18 @@ def plan(config: Config, cohorts: dict[str, Cohort]) -> list[Task]:
         key = (dataset.trained_on or dataset.name, bool(dataset.trained_on))
         families.setdefault(key, []).append(dataset)
     for (name, _), family in families.items():
-        dataset, position = family[0], 0
+        dataset = family[0]
         cohort, protocol = cohorts[dataset.name], config.protocol_of(dataset)
         for seed in config.seed_range(dataset):
             steps = list(planner.steps(family, seed))
-            for split in splits(cohort, dataset, protocol, seed):
-                task = Task(
-                    name, seed, split, f"{cohort.checksum[:16]}/{digest(engine, split)}", steps
-                )
-                tasks.append(
-                    planner.with_control(task, dataset, cohort, position // SPLITS_PER_SHUFFLE)
-                )
-                position += 1
-        if protocol.kind == "cross-validation" and split.fold + 1 < protocol.folds:
-            logger.info("%s: the smallest class allows only %d folds.", name, split.fold + 1)
+            folds = list(splits(cohort, dataset, protocol, seed))
+            for split in folds:
+                key = f"{cohort.checksum[:16]}/{digest(engine, split)}"
+                shuffle = (seed * len(folds) + split.fold) // SPLITS_PER_SHUFFLE
+                task = Task(name, seed, split, key, steps)
+                tasks.append(planner.with_control(task, dataset, cohort, shuffle))
+        if protocol.kind == "cross-validation" and len(folds) < protocol.folds:
+            logger.info("%s: the smallest class allows only %d folds.", name, len(folds))
     return tasks
 
 
