@@ -23,7 +23,8 @@ _WORD = r"(?<![A-Za-z])[A-Z]?[a-z]{3,}(?![A-Za-z])"
 # Ways in which a name can differ from a gene's: a word, a phrase, lower case, a unit.
 _STYLES = [_WORD, rf"{_WORD}[ _.]|[ _.]{_WORD}", r"^[a-z]{3}", r"^_|[ %\[(]"]
 _QUANTITY = re.compile(
-    r"%|(?<![a-z\d])(age|score|pct|percent(age)?|purity|cellularity|fraction|stage|grade|years?"
+    r"^%|(?<!\d)%[])]?$"
+    r"|(?<![a-z\d])(age|score|pct|percent(age)?|purity|cellularity|fraction|stage|grade|years?"
     r"|months?|weeks?|days?|time|duration|onset|survival|bmi|weight|height|size|volume|diameter"
     r"|pressure|dose|index|count(s|ed)?|levels?|density|rin|qc|depth|reads"
     r"|[mnpuµ]?(g|mol|i?u)[/_. ][dm]?l|mmhg)(?![a-z\d])",

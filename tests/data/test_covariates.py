@@ -33,7 +33,7 @@ def load_with(write, study, columns, place, transposed=False, **options):
     ("study", "columns", "place"),
     [
         ("logs", {"memory_score": ALIKE}, 30),
-        ("logs", {"PSA": HIGH}, 30),
+        ("logs", {"PSA": HIGH, "blasts (%)": ALIKE}, 30),
         ("logs", {"creatinine": ALIKE, "CRP (mg/L)": ALIKE}, 60),
         ("logs", {"cell_line": np.arange(20) % 5, "scan date": np.arange(20) % 2 + 7}, 30),
         ("symbols", {"PSA": HIGH}, 0),
@@ -60,7 +60,7 @@ def test_a_covariate_is_set_aside_unless_kept(write, study, columns, place, tran
     ("study", "columns"),
     [
         ("logs", {"XIST": ALIKE, "my gene": ALIKE + 3, "<b>HLA-DRA</b>": ALIKE}),
-        ("logs", {"G999": 1000 * ALIKE}),
+        ("logs", {"G999": 1000 * ALIKE, "50%_x": ALIKE}),
         ("logs", {"unclassified": HIGH}),
         ("symbols", {"RIN1": ALIKE, "AGER": ALIKE, "Metazoa_SRP": ALIKE}),
         ("counts", {"ALB": (1e5 * HIGH).round(), "RAT1": np.arange(20) % 3}),
