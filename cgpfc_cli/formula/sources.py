@@ -4,6 +4,7 @@ import ast
 import inspect
 import pickle
 import sys
+from itertools import accumulate
 from sysconfig import get_path
 from textwrap import dedent, indent
 from typing import Any
@@ -61,7 +62,7 @@ def _binding(name: str, value: Any, home: str | None) -> str:
         return f"{name} = {value!r}" if np.isfinite(value) else f"{name} = float('{value}')"
     if callable(value) and (own_name := getattr(value, "__name__", "")):
         module = pickle.whichmodule(value, own_name)  # type: ignore[attr-defined]
-        for source in (module.partition(".")[0], module):  # the shorter path is the public one
+        for source in accumulate(module.split("."), "{}.{}".format):  # public paths first
             if module != home and getattr(sys.modules.get(source), own_name, None) is value:
                 alias = f" as {name}" if name != own_name else ""
                 return f"from {source} import {own_name}{alias}"
