@@ -1,103 +1,57 @@
-"""`model.json`: a formula model, and what new samples need before it applies."""
+"""`model.json`: a formula model, and what validating it needs to know of its training."""
 
-import inspect
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from scipy.stats import rankdata
 
 from cgpfc_cli.analysis.fingerprints import Fingerprints
+from cgpfc_cli.data import names
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.files import check_format
 from cgpfc_cli.methods.formula_classifier.model import FormulaModel
-from cgpfc_cli.preprocessing.library_size import log_cpm
+from cgpfc_cli.methods.formula_classifier.reference import Ranges
+from cgpfc_cli.preprocessing.steps import Step
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 200_000_000
+_FOR_READING = ("features", "classes")  # the other entries are long, and take a line each
 
-_FROM_COUNTS = f'''
-
-{inspect.getsource(log_cpm)}
-
-construct_from_log_cpm = construct
+_Share = Annotated[float, Field(ge=0, le=1)]
 
 
-def construct(samples):
-    """`samples` maps every gene that was counted, and nothing else, to its raw counts."""
-    names = list(samples.keys())
-    counts = np.column_stack([samples[name] for name in names]).astype(np.float64)
-    return construct_from_log_cpm(dict(zip(names, log_cpm(counts).T)))
-'''
-
-
-def class_aucs(values: np.ndarray, y: np.ndarray, n_classes: int) -> list[float]:
-    """For each class, how often its values are above the others'; NaN if unknown."""
-    present = ~np.isnan(values)
-    ranks, y = rankdata(values[present]), y[present]
-    sizes = np.bincount(y, minlength=n_classes)
-    wins = np.bincount(y, ranks, n_classes) - sizes * (sizes + 1) / 2
-    with np.errstate(invalid="ignore"):
-        return (wins / (sizes * (len(y) - sizes))).round(3).tolist()
-
-
-class Preprocessing(BaseModel):
+class _Checked(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    normalise: Literal["log-cpm", "none"]
-    # The least and greatest training value of each of the model's features, after normalising.
-    ranges: dict[str, tuple[float, float]]
-    # Every training feature in order, with its share of the reads if the values are counts.
-    training_features: dict[str, Annotated[float, Field(ge=0, le=1)] | None]
-    fingerprints: Fingerprints | None = None
-    effects: dict[str, list[float]] | None = None
+
+class _Record(_Checked):
+    effects: dict[str, list[_Share]]
+    fingerprints: Fingerprints
 
 
 @dataclass(frozen=True)
 class SavedModel:
-    model: FormulaModel
-    preprocessing: Preprocessing
+    """`effects` has each gene's AUC for each class. Format 1 has neither those nor fingerprints."""
 
-    @classmethod
-    def of(
-        cls,
-        model: FormulaModel,
-        X: np.ndarray,
-        features: list[str],
-        counts: np.ndarray | None,
-        y: np.ndarray,
-    ) -> Self:
-        """`X` is what the model was fitted on; `counts` is the same before log-CPM, if any."""
-        column = {name: at for at, name in enumerate(features)}
-        used = {name: X[:, column[name]] for name in model.features}
-        shares: list[float | None] = [None] * len(features)
-        if counts is not None:
-            reads = np.nansum(counts, axis=0)
-            shares = [float(f"{share:.3g}") for share in reads / (reads.sum() or 1)]
-        preprocessing = Preprocessing(
-            normalise="none" if counts is None else "log-cpm",
-            ranges={name: (np.nanmin(values), np.nanmax(values)) for name, values in used.items()},
-            training_features=dict(zip(features, shares, strict=True)),
-            fingerprints=Fingerprints.of(X if counts is None else counts),
-            effects={
-                name: np.nan_to_num(class_aucs(values, y, len(model.classes)), nan=0.5).tolist()
-                for name, values in used.items()
-            },
-        )
-        return cls(model, preprocessing)
+    model: FormulaModel
+    effects: dict[str, list[float]] | None = None
+    fingerprints: Fingerprints | None = None
 
     def to_json(self) -> str:
-        preprocessing = self.preprocessing.model_dump(mode="json")
-        content = {"format_version": FORMAT, **self.model.to_dict(), "preprocessing": preprocessing}
-        return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+        assert self.fingerprints is not None
+        record = {"effects": self.effects, "fingerprints": self.fingerprints.model_dump()}
+        entries = [
+            f'"{key}": {json.dumps(value, indent=1 if key in _FOR_READING else None)}'
+            for key, value in ({"format_version": FORMAT} | self.model.to_dict() | record).items()
+        ]
+        return "{\n" + ",\n".join(entries) + "\n}\n"
 
     def to_python(self) -> str:
-        """The model as a module that needs only NumPy."""
-        source = self.model.to_python()
-        return source + _FROM_COUNTS if self.preprocessing.normalise == "log-cpm" else source
+        """The model as a module that needs only NumPy, and matches names as `predict` does."""
+        return self.model.to_python(names)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -111,15 +65,57 @@ class SavedModel:
             raise InputError(f"{path} is not a model, or is cut short. {advice}") from None
         check_format(path, found, FORMAT)
         try:
-            preprocessing = Preprocessing.model_validate(content.pop("preprocessing", None))
-            model = FormulaModel.from_dict(content)
+            return cls(_from_format_1(content)) if found == 1 else cls._from_content(content)
         except ValidationError as error:
             first = error.errors()[0]
-            place = ".".join(map(str, ("preprocessing", *first["loc"])))
+            place = ".".join(map(str, first["loc"]))
             raise InputError(f"{path}: {place}: {first['msg']}. {advice}") from None
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+
+    @classmethod
+    def _from_content(cls, content: dict[str, Any]) -> Self:
+        record = _Record.model_validate({k: content.pop(k, None) for k in _Record.model_fields})
+        model, fingerprints = FormulaModel.from_dict(content), record.fingerprints
+        if model.training is None:
+            raise InputError("Model, training: Field required.")
         for name in model.features:
-            if name not in preprocessing.ranges or name not in preprocessing.training_features:
-                raise InputError(f"{path}: preprocessing lacks the feature {name!r}.")
-        return cls(model, preprocessing)
+            if len(record.effects.get(name, ())) != len(model.classes):
+                raise InputError(f"effects: {name!r} needs one for each class.")
+        if max(fingerprints.first + fingerprints.second, default=-1) >= len(model.training.genes):
+            raise InputError("fingerprints: a pair names a gene that training did not have.")
+        return cls(model, record.effects, fingerprints)
+
+
+class _Preprocessing(_Checked):
+    normalise: Literal["log-cpm", "none"]
+    # The least and greatest training value of each of the model's features, after normalising.
+    ranges: dict[str, tuple[float, float]]
+    # Every training feature in order, with its share of the reads if the values are counts.
+    training_features: dict[str, _Share | None]
+
+
+class _Format1(_Checked):
+    preprocessing: _Preprocessing
+
+
+def _from_format_1(content: dict[str, Any]) -> FormulaModel:
+    known = _Format1(preprocessing=content.pop("preprocessing", None)).preprocessing
+    model = FormulaModel.from_dict(content)
+    position = {name: at for at, name in enumerate(known.training_features)}
+    for name in model.features:
+        if name not in known.ranges or name not in position:
+            raise InputError(f"preprocessing lacks the feature {name!r}.")
+    panel, is_counts = [position[name] for name in model.features], known.normalise == "log-cpm"
+    low, high = np.reshape([known.ranges[name] for name in model.features], (-1, 2)).T
+    # The number of samples was not kept. Few leave narrow ranges, which new ones often exceed.
+    had_many = len(panel) > 0 and np.median((high - low) / model.scaling.spread) > 2.2
+    margin = 0.3 + 1 / max(len(panel), 1)
+    reads = [share or 0.0 for share in known.training_features.values()] if is_counts else []
+    ranges = Ranges(
+        panel, low.tolist(), high.tolist(), (-margin, 1 + margin), 0.11 if had_many else 0.4, reads
+    )
+    training = model.reference._replace(
+        genes=list(position), panel=panel, variety=0.02 * (len(position) >= 50), ranges=ranges
+    )
+    return replace(model, training=training, steps=(Step("log-cpm", {}),) * is_counts)

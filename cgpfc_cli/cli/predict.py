@@ -12,12 +12,13 @@ from cgpfc_cli.cli.reading import given, layout_options
 @click.argument("model", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("file")
 @layout_options
-@click.option(
-    "--force", is_flag=True, help="Predict even if the values seem to be on another scale."
-)
-def predict(model: Path, file: str, force: bool, **options: Any) -> None:
+@click.option("--adapt", is_flag=True, help="Adjust the model to the cohort, without labels.")
+@click.option("--mixed", is_flag=True, help="Adapt fully: the cohort is known to hold every class.")
+@click.option("--force", is_flag=True, help="Predict even for samples that cannot be judged.")
+def predict(model: Path, file: str, adapt: bool, mixed: bool, force: bool, **options: Any) -> None:
     """Apply a saved model to new samples, and print CSV."""
     from cgpfc_cli.analysis.prediction import predict_file
     from cgpfc_cli.files import csv_text
 
-    click.echo(csv_text(predict_file(model, file, given(options), force)).encode(), nl=False)
+    table = predict_file(model, file, given(options), "mixed" if mixed else adapt, force)
+    click.echo(csv_text(table).encode(), nl=False)

@@ -30,3 +30,8 @@ def fill_medians(X: np.ndarray, medians: np.ndarray) -> np.ndarray:
 def fill_low(X: np.ndarray) -> np.ndarray:
     """A value too low to be measured counts as the lowest that its sample has."""
     return np.where(np.isnan(X), np.fmin.reduce(X, axis=1, keepdims=True), X)
+
+
+def fill_high(X: np.ndarray) -> np.ndarray:
+    """A value too high to be measured, as a cycle of qPCR is, counts as its sample's highest."""
+    return np.where(np.isnan(X), np.fmax.reduce(X, axis=1, keepdims=True), X)

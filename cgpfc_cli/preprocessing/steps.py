@@ -20,9 +20,16 @@ def take_columns(X: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return X.take(columns, axis=1)
 
 
+def log2(X: np.ndarray) -> np.ndarray:
+    """A value that is not positive counts as lower than any other."""
+    return np.log2(np.maximum(X, 5e-324))
+
+
 OPERATIONS = {
+    "log2": Operation(log2),
     "log-cpm": Operation(library_size.log_cpm),
     "fill-low": Operation(imputation.fill_low),
+    "fill-high": Operation(imputation.fill_high),
     "fill-medians": Operation(imputation.fill_medians, imputation.learn_medians),
     "columns": Operation(take_columns),
     "standardise": Operation(scaling.standardise, scaling.learn_moments),

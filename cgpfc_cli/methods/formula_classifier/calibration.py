@@ -11,7 +11,7 @@ from cgpfc_cli.folds import class_sizes, stratified_folds
 from cgpfc_cli.methods.formula_classifier.panel import balancing_weights
 
 N_FOLDS = 5
-SHIFT = 0.75  # how much of the held-out scores' mean is taken for bias
+SHIFT = 0.4  # how much of the held-out scores' mean is taken for bias
 PANEL_SLOPES, INTERACTION_SLOPES = (0.05, 150), (0, 150)
 DEVIANCE_TO_ENTER = 3.84  # chi-square with one degree of freedom, at 5%
 # Without offsets and mixing, a class that lies between two others would seldom be predicted.
@@ -68,11 +68,12 @@ def calibrate(scores: np.ndarray, y: np.ndarray) -> Calibration:
         gradient = np.concatenate(by_part, axis=None) + penalties * parameters
         return penalties @ parameters**2 - 2 * (weights * labels * logs).sum(), 2 * gradient
 
-    # Two classes have one score, which mixing could only rescale or turn around.
-    mixing_range = (None, None) if n_classes > 2 else (0, 0)
-    rest = [(None, None)] * n_classes + [mixing_range] * n_classes**2
+    # Two classes have one score. Mixing could only rescale it or turn it around, and its
+    # threshold holds best on another platform if it stays between the classes.
+    rest = [(None, None) if n_classes > 2 else (0, 0)] * (n_classes + n_classes**2)
     start = np.zeros(len(penalties))
     alone = minimize(deviance, start, jac=True, bounds=[PANEL_SLOPES, (0, 0), *rest])
-    both = minimize(deviance, alone.x, jac=True, bounds=[PANEL_SLOPES, INTERACTION_SLOPES, *rest])
+    bounds = [PANEL_SLOPES, INTERACTION_SLOPES, *rest]
+    both = minimize(deviance, alone.x, jac=True, bounds=bounds) if scores[1].any() else alone
     best = unpacked(both.x if alone.fun - both.fun > DEVIANCE_TO_ENTER else alone.x)
     return best._replace(offsets=best.apply(-bias))

@@ -1,65 +1,54 @@
-"""A classifier made of a few short formulas over a few genes."""
+"""A classifier of a few genes with one weight each, made to hold in another lab."""
 
 from dataclasses import dataclass
-from math import ceil, floor, log10
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from math import floor, log10
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_consistent_length
 
-from cgpfc_cli.formula.tree import Formula, features_of
-from cgpfc_cli.gp.engine import Search
+from cgpfc_cli.formula.tree import Feature, Formula, features_of
 from cgpfc_cli.methods.base import Supervised
-from cgpfc_cli.methods.formula_classifier.boosting import Lessons, boost
-from cgpfc_cli.methods.formula_classifier.calibration import Calibration, calibrate, inner_folds
-from cgpfc_cli.methods.formula_classifier.interactions import Interaction, evolve_interactions
-from cgpfc_cli.methods.formula_classifier.model import FormulaModel, Score, Term
-from cgpfc_cli.methods.formula_classifier.panel import Panel, balancing_weights, fit_panel
+from cgpfc_cli.methods.formula_classifier.calibration import calibrate, inner_folds
+from cgpfc_cli.methods.formula_classifier.choosing import MOST_UNRANKED, Choice, choose
+from cgpfc_cli.methods.formula_classifier.interactions import Evolution, worthwhile_interactions
+from cgpfc_cli.methods.formula_classifier.judging import Adapt
+from cgpfc_cli.methods.formula_classifier.model import FormulaModel, Score, Term, robust_scaling
+from cgpfc_cli.methods.formula_classifier.panel import balancing_weights
+from cgpfc_cli.methods.formula_classifier.reference import HeldOut, Reference, variety
 from cgpfc_cli.parameters import Count, Natural, Seed
-from cgpfc_cli.preprocessing.scaling import Scaling
 
 GENES_PER_CLASS = 20  # for each class but one
-NOISY_SAMPLES = 1024
-PARSIMONY = 0.001  # the share of the residual that a node must explain
 DIGITS = 4  # the model is rounded to what it prints
-
-
-class _Draft(NamedTuple):
-    """The two views of a few genes that a model is written from."""
-
-    panel: Panel
-    names: list[str]
-    interactions: list[Interaction]
-
-    def scores(self, genes: np.ndarray) -> np.ndarray:
-        """(panel and interactions, samples, classes), given the panel's columns."""
-        by_interactions = [found.score(genes, self.names) for found in self.interactions]
-        return np.array([self.panel.scores(genes), np.column_stack(by_interactions)])
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class FormulaClassifier(ClassifierMixin, Supervised):
-    """Classify by a weighted sum of a few short evolved formulas.
+    """Classify by a weighted sum of a few genes.
 
-    A ridge model of many genes grades the training samples, and a small panel of genes is chosen
-    to reproduce those grades. Genetic programming then writes the panel as short sums, and adds
-    a formula of `min` and `max` where inner cross-validation shows that sums miss something.
+    Among more than 50 features, a gene is read by its rank within its sample, so that the scale
+    of new samples does not matter. The panel is chosen to bear the offsets that another platform
+    gives each gene. Genetic programming adds a formula of `min` and `max` where inner
+    cross-validation shows that the sum misses something.
 
     Parameters
     ----------
     max_features : int or None
         The most genes that the model may use. None means 20, and 20 more per class past two.
-    max_formulas : int
-        The most formulas in a score. Two classes have one score, more have one each.
+        It takes fewer where inner cross-validation shows no loss.
     max_nodes : int
-        The largest formula, counting genes and operators.
+        The largest formula of `min` and `max`, counting genes and operators.
     population_size, generations : int
-        Of the search for each sum.
+        Of the search for that formula.
     priors : {"equal", "observed"}
         How common the classes are taken to be. Equal priors aim at balanced accuracy. Those
         observed in training aim at plain accuracy, and at probabilities for a like population.
+    adapt : bool or "mixed"
+        By default a sample's prediction depends on that sample alone. True lets the samples that
+        are predicted together move the thresholds, as far as their scores clearly divide.
+        "mixed" says that they hold every class, and moves the thresholds all the way.
     random_state : int, Generator or None
 
     Attributes
@@ -69,117 +58,134 @@ class FormulaClassifier(ClassifierMixin, Supervised):
     formula_ : str
         The scores as text, over scaled genes.
     formulas_ : list of Formula
+        What the weights multiply: each gene, and any evolved formula.
     features_used_ : list of str
     classes_ : ndarray of shape (n_classes,)
     """
 
+    retired_settings = ("max_formulas",)
+
     max_features: Count | None = None
-    max_formulas: Count = 4
     max_nodes: Annotated[int, Field(ge=1, le=100)] = 15
-    population_size: Annotated[Count, Field(le=1_000_000)] = 800
-    generations: Natural = 30
+    population_size: Annotated[Count, Field(le=1_000_000)] = 300
+    generations: Natural = 12
     priors: Literal["equal", "observed"] = "equal"
+    adapt: Adapt = False
     random_state: Seed = None
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Samples with the same value in `groups` stay together in the folds that calibrate."""
+        """Samples with the same value in `groups` stay together in the inner folds."""
         X, y, self.classes_ = self._training_set(X, y)
         check_consistent_length(y, groups)
         groups = None if groups is None else np.asarray(groups)
-        scaling = Scaling.fit(X, "robust")
-        varying = np.flatnonzero(scaling.spread)
-        names = np.array(self._feature_names(), dtype=object)[varying]
-        scores = [Score(0.0)] * len(self.classes_)
-        if len(varying):
-            scores = self._scores(scaling.transform(X).take(varying, axis=1), y, groups, names)
-        priors = np.bincount(y) if self.priors == "observed" else np.ones(len(scores))
-        scores = [
-            Score(_rounded(s.intercept + offset), tuple(Term(_rounded(w), f) for w, f in s.terms))
-            for s, offset in zip(scores, np.log(priors / priors[0]).tolist(), strict=True)
-        ]
-
-        self.features_used_ = features_of(term.formula for score in scores for term in score.terms)
-        position = dict(zip(names, varying, strict=True))
-        self.columns_ = np.array([position[name] for name in self.features_used_], dtype=np.intp)
-        scaling = _rounded_scaling(scaling.take(self.columns_))
-        classes = [str(label) for label in self.classes_]
-        self.model_ = FormulaModel(self.features_used_, scaling, classes, scores)
-        self.formulas_, self.formula_ = self.model_.formulas, self.model_.to_text(scaling=False)
+        rng = np.random.default_rng(self.random_state)
+        tests = list(inner_folds(y, groups, int(rng.integers(2**32))))
+        most = int(self.max_features or GENES_PER_CLASS * (len(self.classes_) - 1))
+        priors = np.bincount(y) if self.priors == "observed" else np.ones(len(self.classes_))
+        offsets = np.log(priors / priors[0])
+        if choice := choose(X, y, tests, most):
+            self.model_ = self._model(choice, X, y, tests, offsets, rng)
+        else:
+            scores = [Score(_rounded(offset)) for offset in offsets.tolist()]
+            reference = Reference(self._feature_names(), [], [], [])
+            classes = [str(label) for label in self.classes_]
+            self.model_ = FormulaModel([], robust_scaling([], []), classes, scores, reference)
+        self.features_used_, self.formulas_ = self.model_.features, self.model_.formulas
+        self.formula_ = self.model_.to_text(scaling=False)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities of shape (n_samples, n_classes), under `priors`."""
+        """Probabilities of shape (n_samples, n_classes), under `priors`.
+
+        Every sample gets them. `model_.judge` also says which should not be trusted.
+        """
         X = self._new_samples(X)
-        return self.model_.predict_proba(X[:, self.columns_])
+        return self.model_.judge(X, self.adapt).probabilities
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class of each sample."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def _scores(
-        self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None, names: np.ndarray
-    ) -> list[Score]:
-        """Each class's log probability under equal priors, up to a term that all share."""
-        rng = np.random.default_rng(self.random_state)
-        draft = self._draft(X, y, names, rng)
-        held_out = draft.scores(X[:, draft.panel.columns])  # kept where no fold can be left out
-        for test in inner_folds(y, groups, int(rng.integers(2**32))):
-            blind = self._draft(X[~test], y[~test], names, rng)
-            held_out[:, test] = blind.scores(X[np.ix_(test, blind.panel.columns)])
+    def _model(
+        self,
+        choice: Choice,
+        X: np.ndarray,
+        y: np.ndarray,
+        tests: list[np.ndarray],
+        offsets: np.ndarray,
+        rng: np.random.Generator,
+    ) -> FormulaModel:
+        (trial, panels, sizes, size_at), names = choice, self._feature_names()
+        evolution = Evolution(int(self.population_size), self.generations, self.max_nodes, rng)
+        interactions, by_interactions = worthwhile_interactions(choice, names, y, tests, evolution)
+        held_out = np.array([trial.held_out[size_at], by_interactions])
         calibration = calibrate(held_out, y)
 
-        lessons = _noisy_copies(X, y, draft, rng)
-        search = Search(
-            int(self.population_size),
-            generations=self.generations,
-            functions=("add", "sub"),
-            max_nodes=self.max_nodes,
-            initial_depth=3,
-            mutation_depth=2,
-            constant_rate=0,
-            parsimony=PARSIMONY,
-        )
-        return [
-            boost(lessons, target, given, self.max_formulas, search, rng)
-            for target, given in _targets(lessons, draft, calibration)
+        weights = panels.weights[size_at, : sizes[size_at]] @ calibration.panel_slopes
+        intercepts = panels.intercepts[size_at] @ calibration.panel_slopes + calibration.offsets
+        formulas: list[Formula] = [
+            Feature(names[column]) for column in panels.columns[: len(weights)]
         ]
+        table = dict(zip(formulas, weights, strict=True))
+        for code, found in enumerate(interactions if calibration.interaction_slope else []):
+            row = table.setdefault(found.formula, np.zeros(len(offsets)))
+            row[code] += calibration.interaction_slope * found.weight
+            intercepts[code] -= calibration.interaction_slope * found.weight * found.centre
+        scores = _scores(table, intercepts + offsets)
 
-    def _draft(
-        self, X: np.ndarray, y: np.ndarray, names: np.ndarray, rng: np.random.Generator
-    ) -> _Draft:
-        size = self.max_features or GENES_PER_CLASS * (len(self.classes_) - 1)
-        panel = fit_panel(X, y, int(size), rng)
-        genes, chosen = X[:, panel.columns], names[panel.columns].tolist()
-        return _Draft(panel, chosen, evolve_interactions(genes, chosen, y, self.max_nodes, rng))
+        features = features_of(term.formula for score in scores for term in score.terms)
+        position = {names[column]: int(column) for column in panels.columns}
+        columns = [position[name] for name in features]
+        centres, spreads = (part.tolist() for part in trial.view.scaling(np.array(columns, int)))
+        centres, spreads = list(map(_rounded, centres, spreads)), list(map(_rounded, spreads))
+        summary = _summary(calibration.apply(held_out), y, offsets)
+        reference = Reference(names, columns, centres, spreads, _sound_variety(X), held_out=summary)
+        accuracies = (trial.held_out.argmax(axis=2) == y) @ balancing_weights(y)
+        return FormulaModel(
+            features,
+            robust_scaling(centres, spreads),
+            [str(label) for label in self.classes_],
+            scores,
+            trial.view.describe(reference),
+            tuple(trial.view.steps),
+            dict(zip(sizes.tolist(), accuracies.round(4).clip(0, 1).tolist(), strict=True)),
+        )
 
 
-def _noisy_copies(X: np.ndarray, y: np.ndarray, draft: _Draft, rng: np.random.Generator) -> Lessons:
-    """With only a few dozen samples, a search would fit their accidents and not the panel."""
-    originals = np.tile(np.arange(len(y)), ceil(NOISY_SAMPLES / len(y)))
-    genes = rng.normal(X[:, draft.panel.columns][originals], np.sqrt(draft.panel.noise))
-    return Lessons(genes.astype(np.float32), draft.names, balancing_weights(y[originals]))
+def _scores(table: dict[Formula, np.ndarray], intercepts: np.ndarray) -> list[Score]:
+    """`table` has each formula's weight for each class.
+
+    Taking the same from every score changes no probability. With two classes that leaves one
+    score. With more, it leaves each score little but its own class's markers.
+    """
+    weights = np.array(list(table.values()))
+    middles = np.sort(weights)[:, (len(intercepts) - 1) // 2]
+    shared = middles if len(intercepts) > 2 else weights[:, 0]
+    scores = []
+    for intercept, column in zip(intercepts - intercepts[0], weights.T - shared, strict=True):
+        terms = [Term(_rounded(w), f) for w, f in zip(column.tolist(), table, strict=True) if w]
+        terms.sort(key=lambda term: -abs(term.weight))
+        scores.append(Score(_rounded(float(intercept)), tuple(terms)))
+    return scores
 
 
-def _targets(
-    lessons: Lessons, draft: _Draft, calibration: Calibration
-) -> list[tuple[np.ndarray, list[Formula]]]:
-    """For each class, the score that its formulas should follow, and those already known."""
-    targets = calibration.apply(draft.scores(lessons.genes))
-    given = [[i.formula] if calibration.interaction_slope else [] for i in draft.interactions]
-    # Taking the same from every score changes no probability. With two classes that leaves one
-    # score. With more, it leaves each score little but its own class's markers.
-    if len(given) == 2:
-        return [(np.zeros(len(targets)), []), (targets[:, 1] - targets[:, 0], given[1])]
-    shared = lessons.genes @ np.median(draft.panel.weights @ calibration.panel_slopes, axis=1)
-    return list(zip(targets.T - shared, given, strict=True))
+def _sound_variety(X: np.ndarray) -> float:
+    """Among few features any training sample may be sound; among many, a flat one has failed."""
+    if X.shape[1] <= MOST_UNRANKED:
+        return round(min(map(variety, X)), 3) if X.shape[1] >= 5 else 0.0
+    varieties = sorted(map(variety, X[:: len(X) // 20 + 1]))
+    return round(varieties[len(varieties) // 4], 3)
+
+
+def _summary(held_out: np.ndarray, y: np.ndarray, offsets: np.ndarray) -> HeldOut:
+    held_out = held_out - held_out.mean(axis=1, keepdims=True)
+    means = np.array([held_out[y == code].mean(axis=0) for code in range(len(offsets))])
+    variance = balancing_weights(y) @ ((held_out - means[y]) ** 2).sum(axis=1) / (len(means) - 1)
+    deviation = max(_rounded(float(np.sqrt(2 * variance))), 1e-3)
+    return HeldOut(means.round(4).tolist(), deviation, offsets.round(4).tolist())
 
 
 def _rounded(number: float, like: float = 0) -> float:
     """To the place of the last of `DIGITS` significant digits of `like`, or else of itself."""
     return round(number, DIGITS - 1 - floor(log10(abs(like or number or 1)))) + 0.0
-
-
-def _rounded_scaling(scaling: Scaling) -> Scaling:
-    centre = np.array(list(map(_rounded, scaling.centre.tolist(), scaling.spread.tolist())))
-    return Scaling("robust", centre, centre, np.array(list(map(_rounded, scaling.spread.tolist()))))

@@ -1,60 +1,60 @@
 """How large each gene's true difference between classes is likely to be."""
 
-import numpy as np
-from sklearn.utils.extmath import randomized_svd
+from typing import NamedTuple, Self
 
-N_FACTORS = 3
-# Added to each variance within classes: a tenth of a typical robustly scaled gene's variance.
-VARIANCE_FLOOR = 0.018
+import numpy as np
+
+CANDIDATES = 200  # for each class but one, up to five
 # The prior mixes these variances of the true effect, in units of its sampling variance.
 EFFECT_VARIANCES = np.array([0, 1, 2, 4, 8, 16, 32, 64, 128])[:, None]
 EM_STEPS = 30
-GRID_POINTS = 64
+GRID = np.linspace(0, 12, 97)  # of the root of the statistic
+PSEUDO_GENES = 0.5  # of each effect size, so that a handful of genes rule none out
+LEAST_KEPT = 0.02
 
 
-def effect_shares(X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each column's expected share of the squared class effects.
+class Evidence(NamedTuple):
+    """Each gene's class means against their average, with the classes counted equally."""
 
-    Half is judged from the values as they are. Half is judged after removing the main factors of
-    variation within classes (batch, tissue make-up), which hide some genes and flatter others.
-    """
-    counts = np.bincount(y)
-    means = np.array([X[y == code].mean(axis=0) for code in range(len(counts))])
-    residuals = X - means[y]
-    within, freedom = np.einsum("ij,ij->j", residuals, residuals), max(len(y) - len(counts), 1)
-    differences = means - counts @ means / len(y)
-    plain = _shares(counts @ differences**2, within / freedom, len(counts) - 1)
+    differences: np.ndarray  # (classes, genes)
+    variances: np.ndarray  # within classes
+    kept: np.ndarray  # the share of each gene's differences that new samples should repeat
 
-    n_factors = min(N_FACTORS, freedom // 4, X.shape[1] // 10)
-    if n_factors == 0:
-        return plain
-    seed = int(rng.integers(2**32))
-    _, strengths, factors = randomized_svd(
-        residuals, n_factors, n_oversamples=N_FACTORS, n_iter=2, random_state=seed
-    )
-    differences -= differences @ factors.T @ factors
-    within = np.maximum(within - strengths**2 @ factors**2, 0)
-    adjusted = _shares(counts @ differences**2, within / (freedom - n_factors), len(counts) - 1)
-    return (plain + adjusted) / 2
+    @classmethod
+    def of(cls, means: np.ndarray, squares: np.ndarray, counts: np.ndarray) -> Self:
+        """From each class's mean, mean square and size."""
+        within, sizes = np.maximum(squares - means**2, 0), counts.astype(means.dtype)
+        pooled = sizes @ within / max(int(counts.sum()) - len(counts), 1)
+        between = sizes @ (means - sizes @ means / sizes.sum()) ** 2
+        # A variance is itself uncertain, so it is drawn towards the usual one.
+        statistics = between / (0.9 * pooled + 0.1 * pooled.mean() + 1e-9)
+        kept = _shrinkage(np.sqrt(statistics), len(counts) - 1).astype(means.dtype)
+        return cls(means - means.mean(axis=0), within.mean(axis=0), kept)
+
+    def candidates(self, floor: float, size: int, usable: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The best columns for each class, and their merit against that of a panel's genes."""
+        n_scores = len(self.differences) - 1
+        differences = self.differences[int(n_scores == 1) :] * self.kept
+        merits = (differences**2 / (self.variances + floor) + 1e-12) * usable
+        each = min(max(CANDIDATES * min(n_scores, 5) // len(merits), size), usable.sum())
+        best = np.argpartition(-merits, each - 1, axis=1)[:, :each]
+        leaders = -np.sort(-np.take_along_axis(merits, best, axis=1))[:, : -(-size // len(merits))]
+        columns = np.unique(best)
+        return columns, merits[:, columns].max(axis=0) / leaders.mean()
 
 
-def _shares(between: np.ndarray, variances: np.ndarray, freedom: int) -> np.ndarray:
+def _shrinkage(roots: np.ndarray, freedom: int) -> np.ndarray:
     """Empirical Bayes: learn the mix of effect sizes from all genes, then apply it to each.
 
     A gene's statistic is `1 + v` times a chi-square, where v is one of `EFFECT_VARIANCES`. So a
-    few strong markers get nearly everything, and a diffuse signal is shared widely.
+    few strong markers keep nearly everything, and a diffuse signal is shared widely.
     """
-    statistics = between / (variances + VARIANCE_FLOOR) * 1.1  # as if a typical gene had no floor
-    roots = np.sqrt(statistics)
-    grid, step = np.linspace(0, max(roots.max(), 1), GRID_POINTS, retstep=True)
-    counts = np.bincount(np.rint(roots / step).astype(np.intp), minlength=GRID_POINTS)
-    log_density = -(grid**2 / (1 + EFFECT_VARIANCES) + freedom * np.log1p(EFFECT_VARIANCES)) / 2
+    cells = (np.minimum(roots, GRID[-1]) / GRID[1] + 0.5).astype(np.intp)
+    counts = np.bincount(cells, minlength=len(GRID))
+    log_density = -(GRID**2 / (1 + EFFECT_VARIANCES) + freedom * np.log1p(EFFECT_VARIANCES)) / 2
     density = np.exp(log_density - log_density.max(axis=0))
-
     prior = 0.3 ** np.arange(len(EFFECT_VARIANCES))  # starts from "most effects are small"
     for _ in range(EM_STEPS):
-        prior = prior * (density @ (counts / (prior @ density))) / len(roots) + 1e-12
-    kept = EFFECT_VARIANCES / (1 + EFFECT_VARIANCES)
-    expected = prior @ (density * (kept**2 * grid**2 + kept * freedom)) / (prior @ density)
-    effects = np.interp(statistics, grid**2, expected)
-    return effects / effects.sum()
+        prior = prior * (density @ (counts / (prior @ density))) + PSEUDO_GENES
+    kept = prior @ (density * EFFECT_VARIANCES / (1 + EFFECT_VARIANCES)) / (prior @ density)
+    return np.maximum(kept, LEAST_KEPT)[cells]

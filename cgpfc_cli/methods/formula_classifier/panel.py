@@ -1,29 +1,41 @@
-"""Distils a ridge model of many genes, the teacher, into a linear model of a few, the panel."""
+"""A linear discriminant of a few genes, which expects each gene to be somewhat off elsewhere."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from cgpfc_cli.methods.formula_classifier.evidence import effect_shares
-
-# Variances are on the robust scale, where a typical gene's is 0.18.
-TEACHER_GENES = 1000
-TEACHER_PENALTY = 0.036
-CANDIDATES_PER_CLASS = 200
-PANEL_PENALTY = 3.0  # times the root of the genes per class, over the number of samples
-EVIDENCE_POWER = 0.75  # how fast a gene's penalty falls as its share of the effects rises
+FULL_SIZE = 20  # a smaller panel needs sharper genes, and so gets a lower floor
+TILT = 0.3  # the variance of a platform's slope on the genes' levels, in offsets
 
 
-class Panel(NamedTuple):
-    """A linear score per class, over a few columns."""
+class Caution(NamedTuple):
+    """What a panel is guarded against."""
+
+    floor: float  # the variance of each gene's own offset
+    correlation: float  # how much of the genes' correlation within classes is believed
+    doubt: float  # the power by which a gene with less evidence gets a larger floor
+    shared: float  # the variance of an offset that all genes share, in floors
+
+
+class Candidates(NamedTuple):
+    """The genes that a panel is chosen from."""
+
+    X: np.ndarray  # (samples, genes)
+    levels: np.ndarray  # how bright each is
+    kept: np.ndarray  # the share of its differences between classes that is believed
+    merits: np.ndarray  # about 1 for a gene that is worth a place
+
+
+class Panels(NamedTuple):
+    """Genes in the order of their choice, and a discriminant on the first few, for each size."""
 
     columns: np.ndarray
-    centre: np.ndarray
-    weights: np.ndarray  # (genes, classes)
-    noise: np.ndarray  # each gene's ridge penalty, which acts as added noise of this variance
+    weights: np.ndarray  # (sizes, genes, classes), 0 beyond a size
+    intercepts: np.ndarray  # (sizes, classes)
 
     def scores(self, genes: np.ndarray) -> np.ndarray:
-        return (genes - self.centre) @ self.weights
+        """(sizes, samples, classes). A class's mean sample scores about 1 more for it."""
+        return genes @ self.weights + self.intercepts[:, None]
 
 
 def balancing_weights(y: np.ndarray) -> np.ndarray:
@@ -32,62 +44,58 @@ def balancing_weights(y: np.ndarray) -> np.ndarray:
     return 1 / (counts[y] * len(counts))
 
 
-def fit_panel(X: np.ndarray, y: np.ndarray, size: int, rng: np.random.Generator) -> Panel:
-    """At most `size` columns of robustly scaled `X`. Every class code must occur in `y`."""
-    n_classes, weights = y.max() + 1, balancing_weights(y)
-    size = min(size, X.shape[1])
-    n_candidates = max(CANDIDATES_PER_CLASS * (n_classes - 1), size)
-    shares = effect_shares(X, y, rng)
-    ranked = np.argsort(-shares, kind="stable")[: max(TEACHER_GENES, n_candidates)]
-    shares, centre = shares[ranked] / shares[ranked].sum(), weights @ X[:, ranked]
-    centred = X[:, ranked] - centre
-    labels = np.eye(n_classes)[y] - 1 / n_classes
-    teaching = teacher_scores(centred * np.sqrt(shares), labels, weights)
+def fit_panels(genes: Candidates, y: np.ndarray, caution: Caution, sizes: np.ndarray) -> Panels:
+    """Choose among `genes`. Every class code must occur in `y`.
 
-    standing = shares[:n_candidates] / shares[:size].mean()
-    penalties = PANEL_PENALTY * np.sqrt(size / (n_classes - 1)) / len(y) / standing**EVIDENCE_POWER
-    root = np.sqrt(weights)[:, None]
-    genes, targets = centred[:, :n_candidates] * root, teaching * root
-    chosen = forward_ridge(genes, targets, penalties, size)
-    genes, noise = genes[:, chosen], penalties[chosen]
-    fitted = np.linalg.solve(genes.T @ genes + np.diag(noise), genes.T @ targets)
-    return Panel(ranked[chosen], centre[chosen], fitted, noise)
-
-
-def teacher_scores(X: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Ridge regression's scores, halfway between its fit and its leave-one-out prediction.
-
-    They grade the samples, as labels cannot, and give an odd or mislabelled one less say.
+    The covariance within classes is taken to be `rows.T @ rows + diag(penalties)`. Besides what
+    the samples show, it holds what another platform adds: an offset for each gene, one that all
+    share, and one that follows their levels.
     """
-    root = np.sqrt(weights * len(X) / TEACHER_PENALTY)[:, None]
-    X, targets = X * root, labels * root
-    # The hat matrix is `left @ right`. Either form solves the smaller of the two systems.
-    if len(X) <= X.shape[1]:
-        left = X @ X.T
-        right = np.linalg.inv(left + np.eye(len(left)))
-    else:
-        left, right = X, np.linalg.solve(X.T @ X + np.eye(X.shape[1]), X.T)
-    errors = (targets - left @ (right @ targets)) / root
-    leverage = np.einsum("ij,ji->i", left, right)[:, None]
-    return labels - (errors + errors / (1 - leverage)) / 2
+    X, levels, kept, merits = genes
+    counts, weights = np.bincount(y), balancing_weights(y)
+    averaging = (y == np.arange(len(counts))[:, None]) / counts[:, None]
+    means = averaging @ X
+    differences = (means - means.mean(axis=0)) * kept
+    floor = caution.floor * np.sqrt(min(sizes[-1] / FULL_SIZE, 1))
+    shared = np.sqrt(floor * caution.shared)
+    residuals = (X - means[y]) * np.sqrt(weights)[:, None]
+    platform = shared * np.array([np.ones(len(levels)), np.sqrt(TILT) * levels])
+    rows = np.vstack([np.sqrt(caution.correlation) * residuals, platform])
+    penalties = (1 - caution.correlation) * (residuals**2).sum(axis=0)
+    penalties += floor / merits**caution.doubt
+
+    # With the classes' own spread added, a class that is already told apart asks for no more.
+    between = differences / np.sqrt(len(counts))
+    chosen = forward_ridge(np.vstack([rows, between]), between.T, penalties, sizes[-1])
+    rows, centre = rows[:, chosen], means.mean(axis=0)[chosen]
+    # The inverse of a Cholesky factor holds that of each leading block, so one serves all sizes.
+    inverse = np.linalg.inv(np.linalg.cholesky(rows.T @ rows + np.diag(penalties[chosen])))
+    is_used = np.arange(len(chosen)) < sizes[:, None]
+    fitted = inverse.T @ (is_used[:, :, None] * (inverse @ differences[:, chosen].T))
+    fitted *= is_used[:, :, None]
+    distances = np.einsum("cg,sgc->sc", means[:, chosen] - centre, fitted)
+    scale = (1 - 1 / len(counts)) / np.maximum(distances.mean(axis=1, keepdims=True), 1e-9)
+    intercepts = -(centre @ fitted + distances / 2) * scale
+    return Panels(np.array(chosen), fitted * scale[:, :, None], intercepts)
 
 
 def forward_ridge(
-    X: np.ndarray, targets: np.ndarray, penalties: np.ndarray, size: int
+    X: np.ndarray, covariances: np.ndarray, penalties: np.ndarray, size: int
 ) -> list[int]:
-    """Add, `size` times, the column that lowers the penalised squared error most.
+    """Add, `size` times, the column that lowers a ridge regression's error most.
 
-    Each step adds a row to a Cholesky factor, so it costs one pass over `X`.
+    `covariances` is `X.T @ targets`. Each step adds a row to a Cholesky factor, so it costs one
+    pass over `X`.
     """
-    covariances, variances = X.T @ targets, (X**2).sum(axis=0) + penalties
+    covariances, variances = covariances.copy(), np.einsum("ij,ij->j", X, X) + penalties
     factor = np.zeros((size, X.shape[1]))
     chosen: list[int] = []
     for row in factor:
-        gains = (covariances**2).sum(axis=1) / variances
+        gains = np.einsum("ij,ij->i", covariances, covariances) / variances
         gains[chosen] = -1
         chosen.append(best := int(gains.argmax()))
-        pivot = np.sqrt(variances[best])
+        pivot = variances[best] ** 0.5
         row[:] = (X[:, best] @ X - factor[:, best] @ factor) / pivot
-        covariances -= np.outer(row, covariances[best] / pivot)
-        variances = np.maximum(variances - row**2, penalties)
+        covariances -= row[:, None] * (covariances[best] / pivot)
+        variances = np.maximum(variances - row * row, penalties)
     return chosen

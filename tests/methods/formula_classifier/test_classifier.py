@@ -1,11 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import balanced_accuracy_score, log_loss
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import cross_val_score
 
-from cgpfc_cli import FormulaClassifier, FormulaModel, parse_formula
-from cgpfc_cli.methods.formula_classifier.boosting import flatten_sum
+from cgpfc_cli import FormulaClassifier, FormulaModel
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -30,9 +29,8 @@ def test_srbct_with_string_labels(benchmark_data):
 @pytest.mark.parametrize(("n_classes", "limit", "most"), [(2, None, 20), (4, None, 60), (4, 2, 2)])
 def test_the_model_is_small(n_classes, limit, most):
     model = fitted(*planted(80, n_classes), max_features=limit)
-    assert most / 2 <= len(model.features_used_) <= most
-    assert max(formula.size for formula in model.formulas_) <= 15
-    assert len(set(model.formulas_)) == len(model.formulas_) <= 4 * n_classes
+    assert min(most, 8) <= len(model.features_used_) <= most
+    assert list(map(str, model.formulas_)) == model.features_used_  # one weight a gene
 
 
 def test_more_genes_buy_accuracy():
@@ -42,10 +40,30 @@ def test_more_genes_buy_accuracy():
     assert twenty > 0.9  # the best possible is 0.943
 
 
-def test_evolution_improves_on_random_formulas():
-    train, (X, y) = planted(100), planted(1000, seed=1)
-    random, evolved = (fitted(*train, generations=n, population_size=50) for n in (0, 30))
-    assert log_loss(y, evolved.predict_proba(X)) < log_loss(y, random.predict_proba(X)) - 0.02
+def test_genes_that_add_nothing_are_left_out():
+    X, y = planted(80, shift=0)
+    X[:, :2] += 6 * (y[:, None] - 0.5)
+    model = fitted(X, y)
+    assert {"x0", "x1"} <= set(model.features_used_)
+    assert len(model.features_used_) <= 5
+    assert list(model.model_.accuracies) == list(range(1, 21))
+
+
+def test_raw_and_logged_copies_give_one_model():
+    X, y = planted(40)
+    X = X.round(2)
+    assert fitted(X, y).formula_ == fitted(2**X, y).formula_
+    few = X[:, 5:20] * 2
+    assert fitted(few, y).features_used_ == fitted(2**few, y).features_used_
+
+
+@pytest.mark.parametrize("n_features", [12, 200])
+def test_features_in_their_own_units_are_read_as_values(n_features):
+    X, y = planted(600, shift=1.5)
+    X = (100 + X[:, 6 : 6 + n_features]) * np.logspace(-6, 6, n_features)
+    model = fitted(X[:80], y[:80])
+    assert model.model_.reference.ranks is None
+    assert model.score(X[80:], y[80:]) > 0.88
 
 
 @pytest.mark.parametrize("max_nodes", [15, 11])
@@ -55,8 +73,9 @@ def test_finds_a_class_marked_by_either_a_high_gene_or_a_low_one(max_nodes):
     X[:, 0] += 5 * y * subtype
     X[:, 1] -= 5 * y * (1 - subtype)
     model = fitted(X[:100], y[:100], max_nodes=max_nodes)
-    assert model.formulas_[0].operator in ("min", "max")
-    assert {"x0", "x1"} <= set(model.formulas_[0].features)
+    [evolved] = [formula for formula in model.formulas_ if formula.size > 1]
+    assert evolved.operator in ("min", "max")
+    assert {"x0", "x1"} <= set(evolved.features)
     assert max(formula.size for formula in model.formulas_) <= max_nodes
     assert model.score(X[100:], y[100:]) > 0.93
 
@@ -103,7 +122,7 @@ def test_awkward_input():
     assert not {"HLA-5", "HLA-6"} & set(model.features_used_)
     assert model.score(X, labels) > 0.9
     saved = FormulaModel.from_dict(model.model_.to_dict())
-    np.testing.assert_array_equal(saved.predict_proba(X[saved.features]), model.predict_proba(X))
+    np.testing.assert_array_equal(saved.judge(X).probabilities, model.predict_proba(X))
 
 
 def test_with_only_constant_genes_it_predicts_the_priors():
@@ -119,11 +138,3 @@ def test_one_sample_a_class():
 def test_one_seed_gives_one_model():
     X, y = planted(40)
     assert fitted(X, y).model_.to_dict() == fitted(X, y).model_.to_dict()
-
-
-@pytest.mark.parametrize(
-    ("text", "flat"),
-    [("b - (a - c) + a", "b + c"), ("a - (b - (c + a))", "a + a + c - b"), ("a - a - b", "b")],
-)
-def test_flatten_sum(text, flat):
-    assert str(flatten_sum(parse_formula(text))) == flat

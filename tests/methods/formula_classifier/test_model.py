@@ -36,7 +36,7 @@ def test_text_states_the_whole_model():
     assert model.to_text().splitlines() == [
         'log odds of "it\'s {ill}" = 0.25',
         '    - 3.0 * (TP53 - "HLA-DRB1")',
-        "where, for a measured value x,",
+        "where x is a measured value, and",
         "    TP53 = tanh((x - 10.0) / 2.0)",
         '    "HLA-DRB1" = tanh((x + 1.5) / 0.5)',
     ]

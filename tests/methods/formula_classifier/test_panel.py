@@ -1,58 +1,57 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
+from scipy.special import ndtri
+from scipy.stats import rankdata
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from cgpfc_cli.methods.formula_classifier.evidence import effect_shares
+from cgpfc_cli.methods.formula_classifier.evidence import Evidence
 from cgpfc_cli.methods.formula_classifier.panel import (
-    TEACHER_PENALTY,
-    balancing_weights,
+    Candidates,
+    Caution,
+    fit_panels,
     forward_ridge,
-    teacher_scores,
 )
+from cgpfc_cli.methods.formula_classifier.ranking import rank_scores
 
 
-def test_forward_ridge_matches_refitting_every_candidate():
+@pytest.mark.parametrize(("n_genes", "tolerance"), [(1, 0), (70, 0.02), (1024, 0.02), (9000, 0.1)])
+@pytest.mark.parametrize("decimals", [0, 4])
+def test_rank_scores_are_the_normal_scores_of_mid_ranks(n_genes, tolerance, decimals):
+    X = np.random.default_rng(n_genes).gamma(0.5, 3, size=(4, n_genes)).round(decimals)
+    shares = np.clip((rankdata(X, axis=1) - 0.5) / n_genes, 0.002, 0.998)
+    np.testing.assert_allclose(rank_scores(X), ndtri(shares), atol=tolerance + 1e-6)
+    assert np.abs(rank_scores(X) - ndtri(shares)).mean() < 0.005
+
+
+def test_forward_ridge_adds_the_best_column_each_time():
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(15, 30)) + rng.normal(size=(15, 1))
-    targets, penalties = rng.normal(size=(15, 3)), rng.uniform(0.5, 5, 30)
+    X, targets, penalties = rng.normal(size=(30, 12)), rng.normal(size=(30, 3)), rng.random(12)
 
-    def loss(columns):
-        design = np.vstack([X[:, columns], np.diag(np.sqrt(penalties[columns]))])
-        return np.linalg.lstsq(design, np.pad(targets, [(0, len(columns)), (0, 0)]))[1].sum()
+    def explained(columns):
+        part = X[:, columns]
+        fitted = np.linalg.solve(part.T @ part + np.diag(penalties[columns]), part.T @ targets)
+        return np.sum(targets * (part @ fitted))
 
-    chosen = []
-    for _ in range(20):
-        chosen.append(min(set(range(30)) - set(chosen), key=lambda new: loss([*chosen, new])))
-    assert forward_ridge(X, targets, penalties, 20) == chosen
-
-
-@pytest.mark.parametrize("n_genes", [4, 40])
-def test_teacher_is_halfway_between_fit_and_leave_one_out(n_genes):
-    X, y = np.random.default_rng(0).normal(size=(12, n_genes)) / 10, np.arange(12) % 5 // 2
-    labels, weights = np.eye(3)[y] - 1 / 3, balancing_weights(y)
-
-    def predictions(kept):
-        ridge = Ridge(TEACHER_PENALTY, fit_intercept=False)
-        return ridge.fit(X[kept], labels[kept], 12 * weights[kept]).predict(X)
-
-    left_out = [predictions(np.arange(12) != i)[i] for i in range(12)]
-    expected = (predictions(np.arange(12)) + left_out) / 2
-    np.testing.assert_allclose(teacher_scores(X, labels, weights), expected)
+    expected = []
+    for _ in range(6):
+        expected.append(max({*range(12)} - {*expected}, key=lambda j: explained([*expected, j])))
+    assert forward_ridge(X, X.T @ targets, penalties, 6) == expected
 
 
-def test_a_lone_strong_marker_gets_much_of_the_evidence():
-    rng, y = np.random.default_rng(0), np.arange(60) % 2
-    X = rng.normal(0, 0.4, size=(60, 2000))
-    X[:, 0] += 1.5 * y
-    shares = effect_shares(X, y, rng)
-    assert shares.sum() == pytest.approx(1)
-    assert shares[0] > 0.3
+def test_without_caution_each_size_is_fishers_discriminant():
+    rng, y = np.random.default_rng(0), np.arange(90) % 3
+    X = rng.normal(size=(90, 6)) @ rng.normal(size=(6, 6)) + rng.normal(size=(3, 6))[y]
+    genes = Candidates(X, np.zeros(6), np.ones(6), np.ones(6))
+    panels = fit_panels(genes, y, Caution(1e-9, 1, 0, 0), np.array([2, 6]))
+    for size, scores in zip([2, 6], panels.scores(X[:, panels.columns]), strict=True):
+        part = X[:, panels.columns[:size]]
+        expected = LinearDiscriminantAnalysis().fit(part, y).predict(part)
+        np.testing.assert_array_equal(scores.argmax(axis=1), expected)
 
 
-def test_a_marker_hidden_by_a_batch_effect_is_found():
-    rng, y = np.random.default_rng(0), np.arange(60) % 2
-    batch = np.arange(60) // 2 % 2 * 4.0
-    X = rng.normal(0, 0.4, size=(60, 500))
-    X[:, :250] += batch[:, None]
-    X[:, 0] += 0.8 * y
-    assert effect_shares(X, y, rng).argmax() == 0
+def test_lucky_differences_are_shrunk_and_real_ones_kept():
+    X = np.random.default_rng(0).normal(size=(2, 30, 2000))
+    X[1, :, :5] += 2
+    kept = Evidence.of(X.mean(axis=1), (X**2).mean(axis=1), np.array([30, 30])).kept
+    assert kept[:5].min() > 0.9
+    assert np.quantile(kept[5:], 0.99) < 0.3
