@@ -30,8 +30,9 @@ def read_gene_map(path: Path) -> dict[str, str]:
             f"'symbol' in its name. This has {listing(fields)}."
         )
     genes: dict[str, str] = {}
-    # The table may have no header, and a real one names no probe.
-    for probe, gene in [(first, choices[0]), *zip(fields[first], fields[choices[0]], strict=True)]:
+    # The table may have no header. A probe's name holds a digit, and a column's title none.
+    top = [(first, choices[0])] if re.search(r"\d", first) and first != "column 1" else []
+    for probe, gene in [*top, *zip(fields[first], fields[choices[0]], strict=True)]:
         is_single = not _NO_SINGLE_GENE.fullmatch(gene) and genes.get(probe, gene) == gene
         genes[probe] = gene if is_single else ""
     return genes

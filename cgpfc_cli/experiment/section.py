@@ -1,7 +1,7 @@
 """The base of every part of a config."""
 
 from collections.abc import Collection, Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 
@@ -20,7 +20,8 @@ def require_keys(given: dict[Any, Any], model: type[BaseModel]) -> None:
     """Refuse unknown keys, and `yes` or `no` where pydantic would read it as 1 or 0."""
     require_known(given, model.model_fields, "key")
     for key, value in given.items():
-        if isinstance(value, bool) and model.model_fields[key].annotation is not bool:
+        kind = model.model_fields[key].annotation
+        if isinstance(value, bool) and bool not in (kind, *get_args(kind)):
             raise ValueError(f"{key} cannot be true or false. Quote it if it is text.")
 
 

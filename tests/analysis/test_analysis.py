@@ -156,7 +156,7 @@ def test_an_option_overrides_log_cpm(counts, tmp_path):
     save(tmp_path, *counts[1:])
     analyze(tmp_path, "--normalise", "none", "--max-genes", 3)
     model = json.loads((tmp_path / "out/model.json").read_text())
-    assert model["preprocessing"]["normalise"] == "none"
+    assert "log-CPM" not in (tmp_path / "out/report.md").read_text()
     assert len(model["features"]) <= 3
 
 

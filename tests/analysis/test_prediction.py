@@ -89,7 +89,7 @@ def test_the_exported_module_agrees_on_every_input(models, name, tmp_path):
                 continue
             printed = predict(models[name], table, tmp_path, *options)
             np.testing.assert_allclose(judgement.trusted, printed.filter(like="p_"), rtol=1e-5)
-            assert judgement.reasons == printed.reason.fillna("").tolist()
+            assert judgement.reasons == printed.reason.astype(object).fillna("").tolist()
             outcomes |= {"declined" if reason else "judged" for reason in judgement.reasons}
     assert outcomes == {"refused", "declined", "judged"}
     assert exported["predict"](X.to_dict("list")) == exported["predict"](X)

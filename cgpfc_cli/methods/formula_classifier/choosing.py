@@ -18,6 +18,7 @@ from cgpfc_cli.methods.formula_classifier.views import RankView, ValueView, View
 
 MOST_UNRANKED = 50  # among so few features a rank is too coarse, and their units may differ
 VALUES_AHEAD = 1.1  # the ratio of the best genes' separations at which values are tried too
+TINY = 16  # so few samples can show no gain with confidence
 MOST_SIZES = 20
 SOFTNESS = 0.1  # of a margin, so that a near miss counts as part of an error
 GAIN_TO_SWITCH, LOSS_TO_SHRINK = 0.005, 0.003  # in balanced error
@@ -112,7 +113,8 @@ def choose(X: np.ndarray, y: np.ndarray, tests: list[np.ndarray], most: int) -> 
 def _is_better(trial: Trial, best: Trial, y: np.ndarray) -> bool:
     at_home = trial.errors[-1] - best.errors[-1]
     if trial.view is not best.view:  # values hold on no other platform, so the gain must be clear
-        return bool(_at_most(at_home, y) < -GAIN_TO_SWITCH)
+        is_flawless = trial.errors[-1].max() < 0.01 and best.errors[-1].max() > 0.1
+        return bool(_at_most(at_home, y) < -GAIN_TO_SWITCH or (is_flawless and len(y) <= TINY))
     away = trial.errors_away[-1] - best.errors_away[-1]
     return bool(balancing_weights(y) @ (at_home + AWAY_WEIGHT * away) < -GAIN_TO_SWITCH)
 

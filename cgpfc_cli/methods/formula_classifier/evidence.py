@@ -11,6 +11,7 @@ EM_STEPS = 30
 GRID = np.linspace(0, 12, 97)  # of the root of the statistic
 PSEUDO_GENES = 0.5  # of each effect size, so that a handful of genes rule none out
 LEAST_KEPT = 0.02
+PRIOR_FREEDOM = 6
 
 
 class Evidence(NamedTuple):
@@ -24,10 +25,12 @@ class Evidence(NamedTuple):
     def of(cls, means: np.ndarray, squares: np.ndarray, counts: np.ndarray) -> Self:
         """From each class's mean, mean square and size."""
         within, sizes = np.maximum(squares - means**2, 0), counts.astype(means.dtype)
-        pooled = sizes @ within / max(int(counts.sum()) - len(counts), 1)
+        freedom = max(int(counts.sum()) - len(counts), 1)
+        pooled = sizes @ within / freedom
         between = sizes @ (means - sizes @ means / sizes.sum()) ** 2
         # A variance is itself uncertain, so it is drawn towards the usual one.
-        statistics = between / (0.9 * pooled + 0.1 * pooled.mean() + 1e-9)
+        pooled += (pooled.mean() - pooled) * PRIOR_FREEDOM / (PRIOR_FREEDOM + freedom)
+        statistics = between / (pooled + 1e-9)
         kept = _shrinkage(np.sqrt(statistics), len(counts) - 1).astype(means.dtype)
         return cls(means - means.mean(axis=0), within.mean(axis=0), kept)
 
