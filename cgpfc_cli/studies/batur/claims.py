@@ -123,7 +123,7 @@ def _high_accuracy(reading: Reading) -> Ruling:
 
 def _smallest(reading: Reading, claim: str, method: str, others: Sequence[str]) -> Ruling:
     own, rest = measured(reading, [method], "size"), measured(reading, others, "size")
-    cases = (own < rest).all(axis=1).tolist()
+    cases = (own[:, 0] < rest.min(axis=1)).tolist()
     evidence = (
         f"It does on {sum(cases)} of {len(cases)} data sets, with {own.mean():.1f} genes on "
         f"average against {rest.mean():.1f}."

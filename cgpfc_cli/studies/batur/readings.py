@@ -58,7 +58,7 @@ def _blocks(numbers: Numbers) -> Iterator[Block]:
 def _beside(numbers: Numbers, protocol: str) -> Iterator[Table]:
     readings = [_reading(numbers, search, protocol) for search in _SEARCHES]
     accuracy = PAPER.table("accuracy")["mean"].groupby(["dataset", "method"]).mean()
-    rows, shown = [], {}
+    rows = []
     for (dataset, method), paper in PAPER.table("subsets").iterrows():
         places = [(reading.name(dataset), reading.name(method)) for reading in readings]
         if method in SET_BASED and any(numbers.fits(*place, "n_features") for place in places):
@@ -71,7 +71,6 @@ def _beside(numbers: Numbers, protocol: str) -> Iterator[Table]:
             row += [number(value, 2) for value in (paper["jaccard"], *jaccard, *shuffled)]
             row += map(number, (paper["size"], *size, accuracy[dataset, method], *scores))
             rows.append(row)
-            shown[places[0][0]] = None
     columns = [
         *["Data set", "Method"],
         *grouped(["Jaccard"], ["Paper", *_SEARCHES]),
@@ -79,6 +78,7 @@ def _beside(numbers: Numbers, protocol: str) -> Iterator[Table]:
         *grouped(["Genes", "Accuracy (%)"], ["Paper", *_SEARCHES]),
     ]
     if rows:
+        shown = dict.fromkeys(readings[0].name(row[0]) for row in rows)
         text = note(numbers, _LEGEND, OVER_CLASSIFIERS, datasets=shown)
         yield Table(protocol.replace(" ", "-"), f"On {protocol}", columns, rows, text, 2)
 
