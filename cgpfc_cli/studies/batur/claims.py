@@ -98,12 +98,12 @@ def _more_stable(reading: Reading) -> Ruling:
 
 def _parallel_most_stable(reading: Reading) -> Ruling:
     others = [*_SERIAL, "sga"]
-    parallel, serial = (measured(reading, methods).max(axis=1) for methods in (_PARALLEL, others))
-    cases = (parallel > serial).tolist()
+    parallel, rest = (measured(reading, methods).max(axis=1) for methods in (_PARALLEL, others))
+    cases = (parallel > rest).tolist()
     evidence = (
         f"One of them has the highest Jaccard, without a tie, on {sum(cases)} of {len(cases)} data "
         f"sets. Their mean is {_mean_jaccard(reading, _PARALLEL)}, against "
-        f"{_mean_jaccard(reading, others)}."
+        f"{_mean_jaccard(reading, _SERIAL)} for the serial forms."
     )
     claim = "The parallel forms are the most stable of the set-based methods."
     return in_every_case(claim, cases, evidence)
