@@ -53,8 +53,9 @@ def predict(parts: Parts, shared: Record | None, *, fitting: Fitting, test: int)
     """The fit of a method that is a classifier, and its answers."""
     estimator, record = _fitted(parts, shared, fitting)
     present = np.unique(parts.split.train.y)
-    scores = np.zeros((len(parts.tests[test]), parts.split.n_classes))
-    predicted, scores[:, present] = predictions(estimator, parts.tests[test], present)
+    new = parts.unfilled(test) if fitting.method.takes_gaps else parts.tests[test]
+    scores = np.zeros((len(new), parts.split.n_classes))
+    predicted, scores[:, present] = predictions(estimator, new, present)
     measures = measured(parts.split.tests[test].y, predicted, scores)
     return record | measures | _answers(predicted, scores)
 
@@ -103,7 +104,8 @@ def _fitted(parts: Parts, shared: Record | None, fitting: Fitting) -> tuple[Any,
         tuned = _tuned(parts, fitting, fitting.tuning) if fitting.tuning else {}
         estimator = fitting.method.fitted(
             fitting.settings | tuned.get("chosen", {}),
-            *(parts.train, split.train.y, split.train.groups, split.random_state(fitting.seed)),
+            parts.unfilled(None) if fitting.method.takes_gaps else parts.train,
+            *(split.train.y, split.train.groups, split.random_state(fitting.seed)),
             **(shared["fit_arguments"] if shared else {}),
         )
         seconds = {SECONDS: time.process_time() - start}

@@ -225,7 +225,9 @@ class MethodEntry(_Estimator):
         return [
             self.model_copy(
                 update={
-                    "name": " ".join([self.name, *(f"{k}={_text(v)}" for k, v in point.items())]),
+                    "name": " ".join(
+                        [self.name, *(f"{k}={value_text(v)}" for k, v in point.items())]
+                    ),
                     "settings": self.settings | point,
                     "grid": {key: [value] for key, value in point.items()},
                     "grid_of": self.name,
@@ -258,7 +260,7 @@ class MethodEntry(_Estimator):
         return shared.settings.get("threshold") if (shared := self.shared) else None
 
 
-def _text(value: Any) -> str:
+def value_text(value: Any) -> str:
     """A file's folder would make the name differ between machines."""
     short = outside.mapped(value, lambda reference: outside.split(reference)[1])
     return short if isinstance(short, str) else json.dumps(short)

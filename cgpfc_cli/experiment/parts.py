@@ -57,7 +57,8 @@ class Parts:
         )
         self.steps: list[Step] = []
         self.features = np.arange(self.train.shape[1])  # the data set's column behind each here
-        if any(np.isnan(values).any() for values in (self.train, *tests)):
+        self._gaps = [np.isnan(values) for values in (self.train, *tests)]
+        if any(gaps.any() for gaps in self._gaps):
             self._add(Step.fit("fill-medians", self.train))
         if split.keep_top:
             self.features = np.sort(top_by_f(self.train, split.train.y, split.keep_top))
@@ -71,6 +72,12 @@ class Parts:
         """Both parts, for these columns of the data set."""
         columns = np.searchsorted(self.features, features)
         return self.train.take(columns, axis=1), self.tests[test].take(columns, axis=1)
+
+    def unfilled(self, test: int | None) -> np.ndarray:
+        """A test part, or else the training part, with its missing cells missing again."""
+        values = self.train if test is None else self.tests[test]
+        gaps = self._gaps[0 if test is None else test + 1]
+        return np.where(gaps[:, self.features], np.nan, values) if gaps.any() else values
 
     def _add(self, step: Step) -> None:
         self.steps.append(step)

@@ -67,6 +67,11 @@ class Method(NamedTuple):
     def chooses_features(self) -> bool:
         return self.feature_sets[0] not in ("full", "transformed")
 
+    @property
+    def takes_gaps(self) -> bool:
+        """Our classifiers treat missing cells their own way, and are scored as they are used."""
+        return self.kind == "classifier" and not self.is_outside
+
     def fingerprint(self) -> str:
         if self.is_outside:
             return outside.fingerprint(self.path)

@@ -130,3 +130,13 @@ def test_shuffled_labels_expose_a_selector_that_ignores_them(run):
     stability = run(data=data, methods=methods, seeds=3, stability_shuffles=2)["stability"]
     assert stability.jaccard.tolist() == [1, 1]
     assert stability.shuffled_jaccard.round().tolist() == [0, 1]
+
+
+def test_a_missing_cell_on_another_scale_takes_no_training_median(run, tmp_path):
+    other, labels = expression(seed=1, effect=3, n_genes=300)
+    ratios = (other - 20).mask(np.random.default_rng(0).random(other.shape) < 0.3)
+    ratios.join(labels).to_csv(tmp_path / "ratios.csv")
+    dataset = TOY | {"validation": ["ratios.csv"], "protocol": "validation"}
+    data = expression(effect=3, n_genes=300)
+    scores = run(data=data, datasets=[dataset], methods=["formula"], seeds=1)["scores"]
+    assert scores.roc_auc[0] > 0.98
