@@ -86,7 +86,7 @@ def analyse(request: Request, out: Path, workers: Workers) -> Outcome:
         with locked(out):
             findings, saved = analysis.examine(workers)
             genes, other = gene_list(findings), analysis.other
-            validation = other and validation_report(saved, other, request.terms)
+            validation = validation_report(saved, other, request.terms) if other else None
             document = analysis_document(findings, genes, validation)
             samples = findings.samples.set_index("sample").loc[analysis.file_order].reset_index()
             own = model_files(saved) | (validation.files if validation else {})
