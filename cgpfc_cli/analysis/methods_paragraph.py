@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cgpfc_cli.analysis.findings import BASELINES, CONTROL, MODEL, Findings
 from cgpfc_cli.analysis.gene_section import FDR
+from cgpfc_cli.analysis.model_section import method_sentences
 from cgpfc_cli.data.names import listing
 from cgpfc_cli.report.document import counted, listed
 
@@ -15,7 +16,9 @@ _STEPS = {
 
 
 def methods_paragraph(findings: Findings, is_validated: bool) -> str:
-    return " ".join([*_data(findings), *_assessment(findings, is_validated)])
+    return " ".join(
+        [*_data(findings), method_sentences(findings), *_assessment(findings, is_validated)]
+    )
 
 
 def _data(findings: Findings) -> Iterator[str]:
@@ -27,7 +30,6 @@ def _data(findings: Findings) -> Iterator[str]:
         f"{versions['cgpfc']} and scikit-learn {versions['scikit-learn']}."
     )
     yield from (_STEPS[step.name] for step in cohort.steps)
-    yield f"The model, a FormulaClassifier, uses {counted(len(findings.model.features), 'gene')}."
 
 
 def _assessment(findings: Findings, is_validated: bool) -> Iterator[str]:
