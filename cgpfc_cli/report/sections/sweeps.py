@@ -1,13 +1,10 @@
 """Scores against the settings of a `grid`, and the settings that `tune` chose."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
-from cgpfc_cli.experiment.entries import MethodEntry
+from cgpfc_cli.experiment.entries import MethodEntry, value_text
 from cgpfc_cli.experiment.measures import MEASURES
-from cgpfc_cli.methods import outside
 from cgpfc_cli.report.document import Block, Cell, Figure, Table, number
 from cgpfc_cli.report.figures import MOST_FACETS, Series, curve_chart
 from cgpfc_cli.report.numbers import Numbers
@@ -38,15 +35,15 @@ class _Grid:
     def __init__(self, numbers: Numbers, members: list[MethodEntry], measure: str) -> None:
         points = [{key: m.settings[key] for key in m.grid or {}} for m in members]
         self.numbers, self.measure = numbers, measure
-        self.setting = max(points[0], key=lambda key: len({_text(p[key]) for p in points}))
-        self.values = {_text(point[self.setting]): point[self.setting] for point in points}
+        self.setting = max(points[0], key=lambda key: len({value_text(p[key]) for p in points}))
+        self.values = {value_text(point[self.setting]): point[self.setting] for point in points}
         self.is_numeric = all(type(value) in (int, float) for value in self.values.values())
         if self.is_numeric:
             self.values = dict(sorted(self.values.items(), key=lambda pair: pair[1]))
         self.lines: dict[str, dict[str, str]] = defaultdict(dict)  # the method at each value
         for member, point in zip(members, points, strict=True):
-            line = ", ".join(f"{k}={_text(v)}" for k, v in point.items() if k != self.setting)
-            self.lines[line][_text(point[self.setting])] = member.name
+            line = ", ".join(f"{k}={value_text(v)}" for k, v in point.items() if k != self.setting)
+            self.lines[line][value_text(point[self.setting])] = member.name
         self.datasets = [d for d in numbers.datasets if members[0].name in numbers.methods_on(d)]
         family = numbers.label(members[0].name, family=True)
         self.title = f"{MEASURES[measure].title} of {family} against {self.setting}"
@@ -98,18 +95,12 @@ class _Grid:
         return note(self.numbers, *sentences, warning, datasets=self.datasets)
 
 
-def _text(value: Any) -> str:
-    """Without the folder of a user's file, which differs between machines."""
-    short = outside.mapped(value, lambda reference: outside.split(reference)[1])
-    return short if isinstance(short, str) else json.dumps(short)
-
-
 def tuning_table(numbers: Numbers) -> Iterator[Table]:
     tuning, rows = numbers.results.tuning, []
     for key, chosen in tuning.groupby(["dataset", "method", "setting"], sort=False):
         dataset, method, setting = key
         shares = chosen.value.value_counts(normalize=True)
-        texts = [f"{_text(value)} ({share:.0%})" for value, share in shares.items()]
+        texts = [f"{value_text(value)} ({share:.0%})" for value, share in shares.items()]
         listing = ", ".join(texts[:_MOST_CHOICES] + ["..."] * (len(texts) > _MOST_CHOICES))
         inner = number(100 * chosen.inner_score.mean())
         rows.append([dataset, numbers.label(method), setting, listing, inner])
