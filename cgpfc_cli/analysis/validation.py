@@ -135,6 +135,7 @@ def validate(
     """`folder` is the model's, where a model without fingerprints may have left a trace."""
     classes = list(saved.model.classes)
     y, positive = check_cohort(classes, cohort, terms)
+    chosen = [f"The classes were taken from {y.name!r}."] if cohort.y is None else []
     ids, cohort = cohort.X.index, with_subjects(replace(cohort, y=y))
     patients = ids.to_series() if cohort.groups is None else cohort.groups
     seen = in_training(saved, cohort)
@@ -146,12 +147,10 @@ def validate(
     new = (status == SCORED).to_numpy()
 
     table = pd.DataFrame(columns=["prediction", *(f"p_{name}" for name in classes), "reason"])
-    notes = [note for note in cohort.notes if note != cohort.label_advice]
-    notes.append(f"The classes were read from {y.name!r}.")
-    effects = {}
+    notes, effects = [*chosen, *(note for note in cohort.notes if note != cohort.label_advice)], {}
     if new.any():
         tried = replace(cohort, X=cohort.X[new], y=y[new], groups=None, fields=pd.DataFrame())
-        table, model_notes = apply_model(saved, tried, adapt=terms.adapt)
+        table, model_notes = apply_model(saved, tried, terms.adaptation)
         table, notes = table.set_index("sample"), notes + model_notes
         status[table.index[table["prediction"].isna()]] = DECLINED
         if positive and terms.threshold is not None:

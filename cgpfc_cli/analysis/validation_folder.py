@@ -43,5 +43,5 @@ def validate_file(
     lines = [f"{verdict.claim} {verdict.label}. {verdict.evidence}"]
     lines += [block.text for block in report.blocks if isinstance(block, Notice)]
     lines += map(terminal_table, document.tables[:1])
-    lines.append(" ".join(report.summary["notes"]))
-    return "\n\n".join(lines), report.summary | {"report": str(out / "report.html")}
+    lines.append("\n".join(report.summary["notes"]))
+    return "\n\n".join(lines).rstrip(), report.summary | {"report": str(out / "report.html")}

@@ -95,7 +95,7 @@ def _verdict(found: Validation) -> Verdict:
     if area.low <= 0.5:
         return Verdict(claim, "undecided", f"{evidence} That fits both chance and a useful model.")
     if balanced.low <= chance:
-        advice = "" if found.terms.adapt else " If this cohort has shifted it, --adapt may help."
+        advice = "" if found.terms.mixed else " --adapt or --mixed moves it to this cohort."
         evidence += f" It ranks the samples, but its threshold is not shown to hold.{advice}"
         return Verdict(claim, "partly", evidence, "In ranking only")
     if overall.low <= chance:
@@ -138,7 +138,7 @@ def _score_blocks(found: Validation) -> Iterator[Block]:
 def _sample_blocks(found: Validation) -> Iterator[Block]:
     if found.count(SCORED) < len(found.samples):
         yield _unscored_table(found)
-    yield Paragraph(" ".join(found.notes))
+    yield from map(Paragraph, found.notes)
 
 
 def _scores_table(found: Validation) -> Table:
@@ -228,7 +228,7 @@ def _summary(found: Validation, verdict: Verdict) -> dict[str, Any]:
         "samples": {status.replace(" ", "_"): found.count(status) for status in statuses},
         "patients": found.scored["patient"].nunique(),
         "overlap_checked": found.overlap_checked,
-        "adapt": found.terms.adapt,
+        "adapt": found.terms.adaptation,
         "positive": found.positive,
         "threshold": found.terms.threshold,
         "prevalence": plain(found.prevalence) if found.positive else None,

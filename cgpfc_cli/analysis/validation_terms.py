@@ -11,6 +11,7 @@ from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.data.labels import advice_on_labels, label_choices
 from cgpfc_cli.data.names import listing
 from cgpfc_cli.errors import InputError, suggestion
+from cgpfc_cli.methods.formula_classifier.judging import Adapt
 
 _ABSENCE = re.compile(
     r"\b(controls?|ctrl|normal|healthy|benign|latent|well|negative|neg|no|non|not|false|wt)\b|^-$"
@@ -22,10 +23,15 @@ class Terms:
     """The options of `cgpfc validate` of the same names."""
 
     adapt: bool = False
+    mixed: bool = False
     positive: str | None = None
     prevalence: float | None = None
     threshold: float | None = None
     same_class: Sequence[str] = ()
+
+    @property
+    def adaptation(self) -> Adapt:
+        return "mixed" if self.mixed else self.adapt
 
 
 def check_cohort(

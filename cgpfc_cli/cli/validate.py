@@ -19,6 +19,7 @@ def _share(context: click.Context, option: click.Parameter, value: float | None)
 # The fields of Terms.
 scoring_options = together(
     click.option("--adapt", is_flag=True, help="Adjust the model to the cohort, without labels."),
+    click.option("--mixed", is_flag=True, help="Adapt fully: the cohort holds every class."),
     click.option("--positive", metavar="CLASS", help="The class that sensitivity is about."),
     click.option(
         "--prevalence",

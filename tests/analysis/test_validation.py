@@ -60,7 +60,13 @@ def test_the_command_scores_what_predict_prints_and_loses_no_result(saved, new, 
     first = files_in(out)
     assert {"figures/validation-calibration.svg", "tables/validation-genes.csv"} <= set(first)
 
-    assert "Sensitivity" in invoke("validate", model, file, "--out", out, "--threshold", 0.9).stdout
+    X.rename(columns="{}_at".format).join(y).to_csv(file)
+    pd.DataFrame({"probe": X.columns + "_at", "gene": X.columns}).to_csv(
+        tmp_path / "map.csv", index=False
+    )
+    options = ["--out", out, "--threshold", 0.9, "--gene-map", tmp_path / "map.csv"]
+    text = invoke("validate", model, file, *options).stdout
+    assert "[{:.1f}, {:.1f}]".format(*(100 * found["roc_auc"][k] for k in ("low", "high"))) in text
     assert files_in(out / "earlier/1") == first
     assert "holds a model" in invoke("validate", model, file, "--out", tmp_path, status=2).stderr
     assert "0.05 for 5%" in invoke("validate", model, file, "--prevalence", 5, status=2).stderr
@@ -128,6 +134,15 @@ def test_positive_class_threshold_and_prevalence(saved, new):
     cleared, missed = 0.98 * specificity, 0.02 * (1 - sensitivity)
     value = strict["negative_predictive_value"]["value"]
     assert value == pytest.approx(cleared / (cleared + missed), abs=1e-5)
+
+
+def test_a_shifted_threshold_is_told_from_a_lost_ranking_and_adapting_mends_it(saved):
+    X, y = expression(40, classes=TWO, seed=1)
+    X.iloc[:, :4] += 2.5
+    assert summary(saved, X, y, threshold=1e-9)["verdict"].startswith("In ranking only")
+    alone, adapted = (summary(saved, X, y, mixed=mixed) for mixed in (False, True))
+    measure = "balanced_accuracy_with_declined"
+    assert adapted[measure]["value"] > alone[measure]["value"] + 0.1
 
 
 def test_one_class_gives_its_share_and_no_verdict(saved, new):

@@ -8,6 +8,8 @@ from cgpfc_cli.data.registry import benchmarks
 from cgpfc_cli.report.numbers import Numbers
 
 AWAY, HOME, SHUFFLED = "away", "home", "shuffled"
+MODEL = "formula"
+ADAPTED = {"formula-adapted": "adapted", "formula-mixed": "fully adapted"}
 SCORES = ("balanced_accuracy", "roc_auc")
 
 
@@ -30,6 +32,12 @@ class Means(NamedTuple):
         return self.by_task(measure).mean()
 
 
+def label_of(numbers: Numbers, method: str) -> str:
+    if method in ADAPTED:
+        return f"{numbers.methods[method].definition.title}, {ADAPTED[method]}"
+    return numbers.label(method)
+
+
 def means_of(numbers: Numbers) -> Means:
     rows = []
     for name, entry in numbers.datasets.items():
@@ -48,5 +56,5 @@ def means_of(numbers: Numbers) -> Means:
         for method in numbers.methods_on(name):
             scores = {m: numbers.scores(name, numbers.arm(method), m).mean for m in SCORES}
             genes = numbers.features_used(name, method).mean
-            rows.append(facts | scores | {"method": method, "genes": genes})
+            rows.append(facts | scores | {"method": label_of(numbers, method), "genes": genes})
     return Means(pd.DataFrame(rows))

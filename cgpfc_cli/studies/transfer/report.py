@@ -22,11 +22,20 @@ from cgpfc_cli.report.figures import Series, dot_chart
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.sections.cells import interval_cell, points_text, strong_down
 from cgpfc_cli.report.sections.common import assemble
-from cgpfc_cli.report.sections.labels import method_label
 from cgpfc_cli.report.study import Study
-from cgpfc_cli.studies.transfer.means import AWAY, HOME, SCORES, SHUFFLED, Means, means_of
+from cgpfc_cli.studies.transfer.means import (
+    ADAPTED,
+    AWAY,
+    HOME,
+    MODEL,
+    SCORES,
+    SHUFFLED,
+    Means,
+    label_of,
+    means_of,
+)
 
-MODEL, ADAPTED, UNSEEN = "formula", "formula-adapted", "unseen"
+UNSEEN = "unseen"
 BALANCED, AUC = SCORES
 _PLACES = {AWAY: "In another cohort", HOME: "Own cross-validation"}
 
@@ -37,7 +46,7 @@ def build(numbers: Numbers) -> Document:
 
 def _blocks(numbers: Numbers, means: Means) -> Iterator[Block]:
     yield Heading("Findings")
-    yield from _findings(means, numbers.config.report.reference)
+    yield from _findings(numbers, means)
     suites = {suite: means.where(suite=suite) for suite in means.distinct("suite") if suite}
     yield _table("summary", "Means over the tasks", {"all": means} | suites)
     yield Heading("Tasks")
@@ -51,24 +60,21 @@ def _blocks(numbers: Numbers, means: Means) -> Iterator[Block]:
     yield Paragraph(
         "To be tested elsewhere, a method is trained on the genes that all the task's cohorts "
         "have. A cohort's own cross-validation uses all of its own. Counts are taken as log-CPM; "
-        "other values stay on their source's scale. Only the adapted model sees the new cohort as "
-        "a whole, and never its labels. No sample is declined here, as cgpfc predict may do. The "
-        "baselines are untuned."
+        "other values stay on their source's scale. Only the adapted models see the new cohort as "
+        "a whole, and never its labels; the fully adapted one is told that it holds every class. "
+        "No sample is declined here, as cgpfc predict may do. The baselines are untuned."
     )
     yield _cohorts_table(numbers, means)
 
 
-def _label(method: str) -> str:
-    return f"{method_label(MODEL)}, adapted" if method == ADAPTED else method_label(method)
-
-
-def _findings(means: Means, reference: str | None) -> Iterator[Verdict]:
-    away = means.where(place=AWAY)
-    for method in (m for m in (MODEL, ADAPTED) if m in away.distinct("method")):
+def _findings(numbers: Numbers, means: Means) -> Iterator[Verdict]:
+    away, labels = means.where(place=AWAY), {m: label_of(numbers, m) for m in numbers.methods}
+    ours = [labels[m] for m in (MODEL, *ADAPTED) if labels.get(m) in away.distinct("method")]
+    for method in ours:
         own = means.where(method=method)
         there = own.where(place=AWAY)
         claim = (
-            f"{_label(method)}: {number(there.overall(BALANCED))}% balanced accuracy and "
+            f"{method}: {number(there.overall(BALANCED))}% balanced accuracy and "
             f"{number(there.overall(AUC))}% AUC in another cohort."
         )
         pairs, tasks = (
@@ -82,16 +88,15 @@ def _findings(means: Means, reference: str | None) -> Iterator[Verdict]:
             if len((some := own.where(place=place)).cells)
         ]
         yield Verdict(claim, "note", " ".join(evidence))
-    if reference and reference != MODEL:
-        yield from _lead(away, reference, "over all tasks")
-        yield from _lead(
-            away.where(suite=UNSEEN), reference, "on tasks that it was not designed on"
-        )
+    if MODEL in labels and (reference := numbers.config.report.reference or MODEL) != MODEL:
+        rivals = labels[MODEL], labels[reference]
+        yield from _lead(away, *rivals, "over all tasks")
+        yield from _lead(away.where(suite=UNSEEN), *rivals, "on tasks that it was not designed on")
 
 
-def _lead(away: Means, reference: str, scope: str) -> Iterator[Verdict]:
+def _lead(away: Means, method: str, reference: str, scope: str) -> Iterator[Verdict]:
     """Tasks are the unit: the pairs of one task share their cohorts."""
-    ours, theirs = away.where(method=MODEL), away.where(method=reference)
+    ours, theirs = away.where(method=method), away.where(method=reference)
     gaps = (ours.by_task(BALANCED) - theirs.by_task(BALANCED)).dropna()
     if len(gaps) < 2:
         return
@@ -104,7 +109,8 @@ def _lead(away: Means, reference: str, scope: str) -> Iterator[Verdict]:
         f"Balanced accuracy differs by {points_text(effect.difference, effect.margin)}, with each "
         f"sample judged alone. It leads on {effect.ahead} of {counted(effect.n, 'task')}: {each}."
     )
-    yield Verdict(f"{_label(MODEL)} beats {_label(reference).lower()} {scope}.", outcome, evidence)
+    wording = "Not clearly" if outcome == "undecided" else outcome.capitalize()
+    yield Verdict(f"Does {method} beat {reference.lower()} {scope}?", outcome, evidence, wording)
 
 
 def _table(name: str, title: str, blocks: dict[str, Means]) -> Table:
@@ -114,12 +120,10 @@ def _table(name: str, title: str, blocks: dict[str, Means]) -> Table:
         block = []
         for method in means.distinct("method"):
             away, home = (means.where(method=method, place=place) for place in _PLACES)
-            block.append([_label(method), *_scores(away), *_scores(home), _genes(away)])
+            block.append([method, *_scores(away), *_scores(home), _genes(away)])
         for method in means.where(place=SHUFFLED).distinct("method"):
             control = means.where(method=method, place=SHUFFLED)
-            block.append(
-                [f"{_label(method)}, shuffled", *_scores(control), "", "", _genes(control)]
-            )
+            block.append([f"{method}, shuffled", *_scores(control), "", "", _genes(control)])
         rows += strong_down([[Cell(label), *map(Cell, row)] for row in block], range(2, 6))
     scores = [(place, MEASURES[m].title) for place in _PLACES.values() for m in SCORES]
     text = (
@@ -149,7 +153,7 @@ def _tasks_figure(means: Means) -> Iterator[Figure]:
             for place, title in _PLACES.items()
         ]
     if facets:
-        drawing = dot_chart(list(map(_label, methods)), facets, "Balanced accuracy (%)")
+        drawing = dot_chart(methods, facets, "Balanced accuracy (%)")
         caption = "The gap between a method's two marks is what moving to another lab costs it."
         yield Figure("tasks", caption, drawing)
 
@@ -159,7 +163,7 @@ def _pairs_table(numbers: Numbers, away: Means, measure: str) -> Iterator[Table]
         return
     table, methods = numbers.results.validation, away.distinct("method")
     cells = {
-        (row.dataset, row.method): interval_cell(
+        (row.dataset, label_of(numbers, row.method)): interval_cell(
             number(100 * row.value), 100 * row.low, 100 * row.high, digits=0
         )
         for row in table[table["measure"] == measure].iloc[::-1].itertuples()
@@ -168,7 +172,7 @@ def _pairs_table(numbers: Numbers, away: Means, measure: str) -> Iterator[Table]
         [pair.training, pair.test, *(cells.get((pair.dataset, m), Cell()) for m in methods)]
         for pair in away.cells.drop_duplicates("dataset").itertuples()
     ]
-    columns = ["Trained on", "Tested on", *map(_label, methods)]
+    columns = ["Trained on", "Tested on", *methods]
     name, title = f"pairs-{measure.replace('_', '-')}", f"{MEASURES[measure].title} of each pair"
     text = "Percent for the first seed, with the 95% interval over the test cohort's patients."
     yield Table(name, title, columns, rows, text, n_labels=2, folded=True)
