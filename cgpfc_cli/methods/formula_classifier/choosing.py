@@ -21,7 +21,8 @@ VALUES_AHEAD = 1.1  # the ratio of the best genes' separations at which values a
 TINY = 16  # so few samples can show no gain with confidence
 MOST_SIZES = 20
 SOFTNESS = 0.1  # of a margin, so that a near miss counts as part of an error
-GAIN_TO_SWITCH, LOSS_TO_SHRINK = 0.005, 0.003  # in balanced error
+GAIN_TO_SWITCH, LOSS_TO_SHRINK, LOSS_AWAY = 0.005, 0.003, 0.03  # in balanced error
+WIDE, GAIN_IF_WIDE = 1000, 0.04  # ranks among so many genes are seldom truly worse
 AWAY_WEIGHT = 0.3  # of errors that are only expected, against those that were seen
 ERRORS = 1.64  # standard errors, for a bound at 95%
 
@@ -105,8 +106,8 @@ def choose(X: np.ndarray, y: np.ndarray, tests: list[np.ndarray], most: int) -> 
     if best is None:
         return None
     learner, trial = best
-    losses = [_at_most(errors - errors[-1], y) for errors in (trial.errors, trial.errors_away)]
-    size_at = int(np.argmax(np.max(losses, axis=0) <= LOSS_TO_SHRINK)) if tests else -1
+    at_home, away = (_at_most(e - e[-1], y) for e in (trial.errors, trial.errors_away))
+    size_at = int(np.argmax((at_home <= LOSS_TO_SHRINK) & (away <= LOSS_AWAY))) if tests else -1
     return Choice(trial, learner.fit(trial.caution, -1), learner.sizes, size_at)
 
 
@@ -114,7 +115,8 @@ def _is_better(trial: Trial, best: Trial, y: np.ndarray) -> bool:
     at_home = trial.errors[-1] - best.errors[-1]
     if trial.view is not best.view:  # values hold on no other platform, so the gain must be clear
         is_flawless = trial.errors[-1].max() < 0.01 and best.errors[-1].max() > 0.1
-        return bool(_at_most(at_home, y) < -GAIN_TO_SWITCH or (is_flawless and len(y) <= TINY))
+        gain = GAIN_IF_WIDE if len(trial.view.usable) >= WIDE else GAIN_TO_SWITCH
+        return bool(_at_most(at_home, y) < -gain or (is_flawless and len(y) <= TINY))
     away = trial.errors_away[-1] - best.errors_away[-1]
     return bool(balancing_weights(y) @ (at_home + AWAY_WEIGHT * away) < -GAIN_TO_SWITCH)
 

@@ -25,7 +25,8 @@ def rank_scores(X: np.ndarray) -> np.ndarray:
     shares = (np.arange(2 * n_genes) + 1) / (2 * n_genes)
     by_half_rank = normal_scores(shares).astype(np.float32)
     scores = np.empty_like(X)
-    _score_rows(X, np.sort(X, axis=1), at, by_half_rank, np.empty((2, KNOTS), np.float32), scores)
+    table, found = np.empty((2, KNOTS), np.float32), np.empty(n_genes, np.uint32)
+    _score_rows(X, np.sort(X, axis=1), at, by_half_rank, table, found, scores)
     return scores
 
 
@@ -36,6 +37,7 @@ def _score_rows(
     at: np.ndarray,
     by_half_rank: np.ndarray,
     table: np.ndarray,
+    found: np.ndarray,
     scores: np.ndarray,
 ) -> None:
     n_genes = X.shape[1]
@@ -49,8 +51,13 @@ def _score_rows(
                 while last + 1 < n_genes and ordered[i, last + 1] == ordered[i, first]:
                     last += 1
             table[0, k], table[1, k] = ordered[i, last], by_half_rank[first + last]
+        # All genes take each step of the binary search together, so that none waits for a load.
+        row, knots, stride = X[i], table[0], np.uint32(KNOTS // 2)
+        found[:] = 0
+        while stride:
+            for j in range(n_genes):
+                further = np.uint32(found[j] + stride)
+                found[j] = further if knots[further] <= row[j] else found[j]
+            stride = np.uint32(stride >> 1)
         for j in range(n_genes):
-            knot = 0
-            for stride in (512, 256, 128, 64, 32, 16, 8, 4, 2, 1):
-                knot += stride * (table[0, knot + stride] <= X[i, j])
-            scores[i, j] = table[1, knot]
+            scores[i, j] = table[1, found[j]]
