@@ -44,8 +44,7 @@ def test_genes_that_add_nothing_are_left_out():
     X, y = planted(80, shift=0)
     X[:, :2] += 6 * (y[:, None] - 0.5)
     model = fitted(X, y)
-    assert {"x0", "x1"} <= set(model.features_used_)
-    assert len(model.features_used_) <= 5
+    assert set(model.features_used_) <= {"x0", "x1"}
     assert list(model.model_.accuracies) == list(range(1, 21))
 
 
