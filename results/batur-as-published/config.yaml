@@ -3,6 +3,7 @@ description: 'Batur and Diri''s literal protocol: one split, and classifiers cro
   inside its test part. It helps to explain the published tables, and is no sound
   estimate of accuracy or stability.'
 seeds: 30
+first_seed: 0
 protocol:
   kind: holdout
   folds: 10
@@ -29,6 +30,7 @@ methods:
   settings:
     version: 2
     n_partitions: 1
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -44,6 +46,7 @@ methods:
   settings:
     version: 2
     n_partitions: 2
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -59,6 +62,7 @@ methods:
   settings:
     version: 1
     n_partitions: 1
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -74,6 +78,7 @@ methods:
   settings:
     version: 1
     n_partitions: 2
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -92,6 +97,7 @@ methods:
     tournament_size: 2
     swap_probability: 0.5
     mutation_probability: 0.8
+    search: union
     n_groups: 10
     n_neighbors: 1
 - name: sfs
@@ -124,9 +130,11 @@ classifiers:
 feature_sets:
 - constructed
 - combined
+stability_shuffles: 1
 report:
   layout: batur
   reference: lfsairs2
+  pdf: false
 check:
   expected: expected/batur-as-published.csv
   tolerances:

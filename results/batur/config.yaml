@@ -3,6 +3,7 @@ description: Batur and Diri, "Robust Feature Selection and Classification Using 
   Algorithms Based on Correlation Feature Groups", with selection redone on each split
   and scored on held-out samples.
 seeds: 30
+first_seed: 0
 protocol:
   kind: holdout
   folds: 10
@@ -28,6 +29,7 @@ methods:
   settings:
     version: 2
     n_partitions: 1
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -43,6 +45,7 @@ methods:
   settings:
     version: 2
     n_partitions: 2
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -58,6 +61,7 @@ methods:
   settings:
     version: 1
     n_partitions: 1
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -73,6 +77,7 @@ methods:
   settings:
     version: 1
     n_partitions: 2
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -91,6 +96,7 @@ methods:
     tournament_size: 2
     swap_probability: 0.5
     mutation_probability: 0.8
+    search: union
     n_groups: 10
     n_neighbors: 1
 - name: sfs
@@ -123,9 +129,11 @@ classifiers:
 feature_sets:
 - constructed
 - combined
+stability_shuffles: 1
 report:
   layout: batur
   reference: lfsairs2
+  pdf: false
 check:
   expected: expected/batur.csv
   tolerances:

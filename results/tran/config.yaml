@@ -2,6 +2,7 @@ name: tran
 description: Tran, Xue and Zhang, "Using Feature Clustering for GP-Based Feature Construction
   on High-Dimensional Data".
 seeds: 30
+first_seed: 0
 protocol:
   kind: cross-validation
   folds: 10
@@ -62,6 +63,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: cgpfc
   method: cgpfc
@@ -88,7 +90,7 @@ methods:
     inner_rate: 0.9
     parsimony: 0.0
     early_stop: true
-    values: standardised
+    values: three-level
     terminals: representatives
     threshold: 0.9
     fitness: logistic
@@ -96,6 +98,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 classifiers:
 - name: knn
@@ -112,9 +115,11 @@ classifiers:
 feature_sets:
 - constructed
 - combined
+stability_shuffles: 1
 report:
   layout: tran
   reference: cgpfc
+  pdf: false
 check:
   expected: expected/tran.csv
   tolerances:
@@ -130,4 +135,4 @@ check:
     mean_accuracy: 0.025
     clusters: 0.1
     silhouette: 0.1
-    fewest_seeds: 10
+    fewest_seeds: 10.0
