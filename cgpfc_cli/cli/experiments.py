@@ -67,14 +67,14 @@ def _show(done: Any, as_json: bool) -> None:
 
 def _command(name: str, summary: str, *more_options: Decorator) -> click.Command:
     def callback(configs: tuple[str, ...], as_json: bool, **options: Any) -> None:
-        from cgpfc_cli.cli.stages import Request, perform
+        from cgpfc_cli.cli.stages import Job, perform
 
         if options["out"] and len(configs) > 1:
             raise InputError("--out holds one experiment, so give it one config.")
         if options["shard"] and (options.get("check") or options.get("accept")):
             raise InputError("A shard has no tables to check or accept. Merge the shards first.")
-        for request in [Request.of(name, source, **options) for source in configs]:  # checks all
-            _show(perform(request), as_json)
+        for job in [Job.of(name, source, **options) for source in configs]:  # checks all
+            _show(perform(job), as_json)
 
     decorate = together(_experiment_options, *more_options)
     return click.command(name, help=summary, epilog=_EPILOG)(decorate(callback))

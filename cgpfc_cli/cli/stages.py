@@ -51,7 +51,7 @@ class Done:
 
 
 @dataclass
-class Request:
+class Job:
     command: str
     whole: Config
     asked: Config
@@ -90,30 +90,28 @@ class Request:
         return "evaluate" if self.reports else self.command
 
 
-def perform(request: Request) -> Done:
-    done = Done({"command": request.command, "config": request.whole.name, "out": request.out})
-    if request.dry_run or request.shard:
-        _without_tables(request, done)
+def perform(job: Job) -> Done:
+    done = Done({"command": job.command, "config": job.whole.name, "out": job.out})
+    if job.dry_run or job.shard:
+        _without_tables(job, done)
         return done
-    folder = tables_folder(request.out, request.whole, request.asked)
-    results = _finished(request, folder) if request.command == "report" else None
-    experiment = None if results else Experiment(request.whole, request.asked, request.out)
-    with locked(request.out):
+    folder = tables_folder(job.out, job.whole, job.asked)
+    results = _finished(job, folder) if job.command == "report" else None
+    experiment = None if results else Experiment(job.whole, job.asked, job.out)
+    with locked(job.out):
         if experiment:
-            tasks = experiment.staged(request.stage)
-            done.facts["tasks"] = _counts(len(tasks), experiment.work(tasks, request.workers), 0)
+            tasks = experiment.staged(job.stage)
+            done.facts["tasks"] = _counts(len(tasks), experiment.work(tasks, job.workers), 0)
             if not tasks:
-                logger.info(
-                    "%s has no method with anything to %s.", request.asked.name, request.stage
-                )
+                logger.info("%s has no method with anything to %s.", job.asked.name, job.stage)
                 return done
-            results = experiment.compute(request.stage, request.workers)
+            results = experiment.compute(job.stage, job.workers)
         assert results
-        if folder != request.out:
-            logger.info("%s holds a larger run, so these tables go to %s.", request.out, folder)
-        _write(results, folder, request.reports, done)
-    if request.accept or request.check:
-        _guard(request, results, done)
+        if folder != job.out:
+            logger.info("%s holds a larger run, so these tables go to %s.", job.out, folder)
+        _write(results, folder, job.reports, done)
+    if job.accept or job.check:
+        _guard(job, results, done)
     return done
 
 
@@ -138,26 +136,26 @@ def _counts(total: int, computed: int, left: int) -> dict[str, int]:
     return {"total": total, "done": total - left, "left": left, "computed": computed}
 
 
-def _without_tables(request: Request, done: Done) -> None:
-    experiment = Experiment(request.whole, request.asked, request.out)
-    tasks = experiment.staged(request.stage, request.shard or (1, 1))
-    if request.shard and not request.dry_run:
-        n_computed, n_left = experiment.work(tasks, request.workers), 0
-        note_shard(experiment, request.stage, request.reports, request.shard)
+def _without_tables(job: Job, done: Done) -> None:
+    experiment = Experiment(job.whole, job.asked, job.out)
+    tasks = experiment.staged(job.stage, job.shard or (1, 1))
+    if job.shard and not job.dry_run:
+        n_computed, n_left = experiment.work(tasks, job.workers), 0
+        note_shard(experiment, job.stage, job.reports, job.shard)
     else:
         n_computed, n_left = 0, len(unfinished(tasks, experiment.store))
-    done.facts |= {"shard": request.shard, "tasks": _counts(len(tasks), n_computed, n_left)}
+    done.facts |= {"shard": job.shard, "tasks": _counts(len(tasks), n_computed, n_left)}
     done.lines.append(f"{len(tasks)} tasks: {len(tasks) - n_left} done, {n_left} left.")
 
 
-def _finished(request: Request, folder: Path) -> Results | None:
+def _finished(job: Job, folder: Path) -> Results | None:
     """A check that first computed what is missing could never find anything missing."""
     try:
-        results = Results.load(folder, request.asked)
-        if request.check or not request.is_folder:
+        results = Results.load(folder, job.asked)
+        if job.check or not job.is_folder:
             require_current(results)
     except RunError:
-        if request.check:
+        if job.check:
             raise
         return None
     note_if_older(results)
@@ -188,13 +186,13 @@ def _write(results: Results, folder: Path, reports: bool, done: Done) -> None:
         done.facts["report"] = folder / "report.html"
 
 
-def _guard(request: Request, results: Results, done: Done) -> None:
+def _guard(job: Job, results: Results, done: Done) -> None:
     from cgpfc_cli.report.check import accept_results, check_results
 
-    if request.accept:
+    if job.accept:
         done.lines.append(accept_results(results))
         done.facts["accepted"] = results.config.check.expected_path
-    if request.check:
+    if job.check:
         try:
             done.lines.append(check_results(results, _study(results.config)))
         except RunError as error:

@@ -1,75 +1,36 @@
-"""A joblib backend on a Dask cluster.
-
-joblib's own runs everything locally if the cluster starts with one core, never grows with the
-cluster, and does not report a task that keeps killing its workers.
-"""
+"""Running tasks on a Dask cluster."""
 
 import logging
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from joblib import ParallelBackendBase
 
 from cgpfc_cli.errors import InputError, RunError
+from cgpfc_cli.experiment.backend import Submit
+from cgpfc_cli.experiment.parts import Matrices
+from cgpfc_cli.experiment.plan import Task
+from cgpfc_cli.experiment.worker import Performed, perform
 from cgpfc_cli.locations import PACKAGE
 from cgpfc_cli.methods import outside
+from cgpfc_cli.methods.adapter import Record
 from cgpfc_cli.sources import digest, versions
 
 CONNECT_SECONDS = 10
 DESERTED_SECONDS = 60  # how long a cluster may be without workers
-SLOTS = 500  # joblib keeps twice as many tasks with the scheduler
 
 logger = logging.getLogger(__name__)
 
 
-class Cluster(ParallelBackendBase):
-    """Runs single calls whose positional arguments are among `matrices`."""
-
-    supports_retrieve_callback = True
-
-    def __init__(self, client: Any, matrices: list[np.ndarray], code: dict[str, str]) -> None:
-        super().__init__()
-        self.client, self.code = client, code
-        # Scattered data dies with its last worker. The scheduler can repeat a task that holds it.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            self.sent = {id(X): client.submit(np.asarray, X, pure=False) for X in matrices}
-
-    def effective_n_jobs(self, n_jobs: int | None) -> int:
-        return SLOTS
-
-    def submit(self, func: Any, callback: Callable[[Any], None]) -> Any:
-        [(function, matrices, keywords)] = func.items
-        call = partial(_with_same_code, self.code, partial(function, **keywords))
-        future = self.client.submit(call, *(self.sent[id(X)] for X in matrices), pure=False)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, out: Any) -> list[Any]:
-        from distributed import KilledWorker
-
-        try:
-            return [out.result()]
-        except KilledWorker as error:
-            raise BrokenProcessPool from error
-        except (CancelledError, OSError) as error:
-            raise RunError(
-                "The Dask cluster lost its scheduler, or all its workers. "
-                "Finished work is kept: run the command again to go on."
-            ) from error
-
-
 @contextmanager
-def connected(
-    address: str, matrices: list[np.ndarray], references: tuple[str, ...]
-) -> Iterator[Cluster]:
+def on_cluster(address: str, matrices: Matrices, references: tuple[str, ...]) -> Iterator[Submit]:
     try:
         from distributed import Client
     except ImportError:
@@ -88,7 +49,39 @@ def connected(
                 reason = fault if isinstance(fault, RunError) else "It lacks this version of cgpfc."
                 raise RunError(f"The worker {worker} cannot take part. {reason}")
         threading.Thread(target=_close_if_deserted, args=(client,), daemon=True).start()
-        yield Cluster(client, matrices, code)
+        # Scattered data dies with its last worker. The scheduler can repeat a task that holds it.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            sent = {key: client.submit(np.asarray, X, pure=False) for key, X in matrices.items()}
+
+        def submit(task: Task, known: dict[str, Record]) -> Future[Performed]:
+            call = partial(_with_same_code, code, partial(perform, task=task, known=known))
+            remote = client.submit(
+                call, {key: sent[key] for key in task.split.matrices}, pure=False
+            )
+            future: Future[Performed] = Future()
+            future.remote = remote  # type: ignore[attr-defined]  # Dask drops a task that nobody holds
+            remote.add_done_callback(partial(_settle, future))
+            return future
+
+        yield submit
+
+
+def _settle(future: Future[Performed], remote: Any) -> None:
+    from distributed import KilledWorker
+
+    try:
+        future.set_result(remote.result())
+    except KilledWorker:
+        future.set_exception(BrokenProcessPool())
+    except RunError as error:
+        future.set_exception(error)
+    except BaseException as error:  # or the runner would wait for ever
+        future.set_exception(
+            RunError(
+                f"The Dask cluster lost its scheduler or all its workers ({type(error).__name__}). "
+                "Finished work is kept: run the command again to go on."
+            )
+        )
 
 
 def _close_if_deserted(client: Any) -> None:

@@ -41,6 +41,10 @@ class Split(NamedTuple):
         """The rows of the first test."""
         return self.tests[0].rows
 
+    @property
+    def matrices(self) -> set[str]:
+        return {samples.matrix for samples in (self.train, *self.tests)}
+
     def random_state(self, seed: int) -> int:
         """The same for every method, so that a method's name and company change nothing."""
         return int(np.random.SeedSequence([seed, self.fold]).generate_state(1)[0])

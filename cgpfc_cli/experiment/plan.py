@@ -62,8 +62,8 @@ def plan(config: Config, cohorts: dict[str, Cohort]) -> list[Task]:
     planner, engine, tasks = _Planner(config), engine_digest(), []
     families: dict[tuple[str, bool], list[DatasetEntry]] = {}
     for dataset in config.datasets:  # validation cohorts share the fits of their training set
-        key = (dataset.trained_on or dataset.name, bool(dataset.trained_on))
-        families.setdefault(key, []).append(dataset)
+        trained = (dataset.trained_on or dataset.name, bool(dataset.trained_on))
+        families.setdefault(trained, []).append(dataset)
     for (name, _), family in families.items():
         dataset = family[0]
         cohort, protocol = cohorts[dataset.name], config.protocol_of(dataset)

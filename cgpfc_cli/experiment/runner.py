@@ -1,21 +1,23 @@
 """Runs the tasks that the store lacks, and stores each as it finishes."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-
-from joblib import Parallel, delayed
+from contextlib import AbstractContextManager
+from queue import SimpleQueue
 
 from cgpfc_cli.errors import RunError
-from cgpfc_cli.experiment.backend import Workers, backend
+from cgpfc_cli.experiment.backend import Submit, Workers, in_local_workers, in_this_process
+from cgpfc_cli.experiment.dask_backend import on_cluster
 from cgpfc_cli.experiment.parts import Matrices
 from cgpfc_cli.experiment.plan import Task
 from cgpfc_cli.experiment.progress import progress
 from cgpfc_cli.experiment.store import Store
-from cgpfc_cli.experiment.worker import matrices_of, perform
+from cgpfc_cli.experiment.worker import Performed, perform
 
-WARM_UP_FEATURES = 30
+WARM_UP_FEATURES = 64
+CLUSTER_TASKS = 1000
 CAUSES_SHOWN = 10
 
 
@@ -28,43 +30,41 @@ def run(tasks: list[Task], matrices: Matrices, store: Store, workers: Workers) -
     """Raises RunError at the end if any task failed."""
     # Data sets take turns, so the time left is right from the start.
     tasks = sorted(tasks, key=lambda task: (task.seed, task.split.fold))
-    if workers.scheduler is None:
-        workers = workers._replace(jobs=min(workers.jobs, len(tasks)))
-        if workers.jobs > 1:
-            _warm_up(tasks, matrices)
     # Seeds that share a split wait for the first, whose shared work they reuse.
-    first = {task.split_key: number for number, task in reversed(list(enumerate(tasks)))}
-    waves = [sorted(first.values()), [n for n, t in enumerate(tasks) if first[t.split_key] != n]]
+    first = {task.split_key: task for task in reversed(tasks)}
+    waves = [
+        [t for t in tasks if (first[t.split_key] is t) == is_first] for is_first in (True, False)
+    ]
     failures: list[tuple[str, str]] = []
-    left = dict(enumerate(tasks))
+    backend, width = _backend(tasks, matrices, workers)
 
-    def attempt(numbers: list[int]) -> list[int]:
-        """Returns the tasks that are left over because a worker died."""
-        calls = (
-            delayed(perform)(
-                *(matrices[key] for key in matrices_of(task)),
-                task=task,
-                known=store.records(task.split_key),
-                number=n,
-            )
-            for n, task in [(n, left[n]) for n in numbers]
-        )
-        with suppress(BrokenProcessPool):
-            for outcome in Parallel(return_as="generator_unordered", batch_size=1)(calls):
-                store.add(left.pop(outcome.number).split_key, outcome.records, outcome.seconds)
-                failures.extend(outcome.failures)
-                advance()
-        return [n for n in numbers if n in left]
+    def attempt(wave: list[Task], width: int) -> list[Task]:
+        """With `width` tasks under way at a time. Returns those that a dying worker cut short."""
+        waiting, lost = deque(wave), []
+        running: dict[Future[Performed], Task] = {}
+        ended: SimpleQueue[Future[Performed]] = SimpleQueue()
+        while waiting or running:
+            while waiting and len(running) < width:
+                task = waiting.popleft()
+                future = submit(task, store.records(task.split_key))
+                running[future] = task
+                future.add_done_callback(ended.put)
+            task = running.pop(future := ended.get())
+            if isinstance(future.exception(), BrokenProcessPool):
+                lost.append(task)
+                continue
+            performed = future.result()
+            store.add(task.split_key, performed.records, performed.seconds)
+            failures.extend(performed.failures)
+            advance()
+        return lost
 
-    needed = {key for task in tasks for key in matrices_of(task)}
-    with progress(len(tasks)) as advance, backend(workers, [matrices[key] for key in needed]):
+    with backend as submit, progress(len(tasks)) as advance:
         for wave in waves:
-            while wave and (wave := attempt(wave)):
-                # Any task that was under way may be the cause; alone, each shows whether it is.
-                suspects, wave = wave[: 2 * workers.jobs], wave[2 * workers.jobs :]
-                for number in (n for n in suspects if attempt([n])):
-                    failures.append((str(tasks[number]), "its worker died. Out of memory?"))
-                    advance()
+            # Any task that was under way may have killed the worker; alone, each shows if it did.
+            for task in attempt(attempt(wave, width), 1):
+                failures.append((str(task), "its worker died. Out of memory?"))
+                advance()
     if failures:
         places = defaultdict(list)
         for place, cause in sorted(failures):
@@ -80,12 +80,23 @@ def run(tasks: list[Task], matrices: Matrices, store: Store, workers: Workers) -
         )
 
 
+def _backend(
+    tasks: list[Task], matrices: Matrices, workers: Workers
+) -> tuple[AbstractContextManager[Submit], int]:
+    """With the number of tasks to keep under way."""
+    matrices = {key: matrices[key] for task in tasks for key in task.split.matrices}
+    if workers.scheduler:
+        return on_cluster(workers.scheduler, matrices, workers.references), CLUSTER_TASKS
+    if (jobs := min(workers.jobs, len(tasks))) == 1:
+        return in_this_process(matrices), 1
+    _warm_up(tasks, matrices)
+    return in_local_workers(matrices, workers._replace(jobs=jobs)), 2 * jobs
+
+
 def _warm_up(tasks: list[Task], matrices: Matrices) -> None:
     """Try each kind of task on a few features, so that kernels compile once, not per worker."""
     real = [t._replace(steps=[s for s in t.steps if "shuffle" not in s.labels]) for t in tasks]
     kinds = {tuple(s.key.partition("/")[0] for s in task.steps): task for task in real}
     for task in kinds.values():
-        few = [matrices[key][:, :WARM_UP_FEATURES].copy() for key in matrices_of(task)]
-        perform(
-            *few, task=task._replace(steps=[s for s in task.steps if not s.is_outside]), known={}
-        )
+        few = {key: matrices[key][:, :WARM_UP_FEATURES].copy() for key in task.split.matrices}
+        perform(few, task._replace(steps=[s for s in task.steps if not s.is_outside]), {})

@@ -4,33 +4,23 @@ from contextlib import nullcontext
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from cgpfc_cli.experiment.actions import SECONDS
-from cgpfc_cli.experiment.parts import Parts
+from cgpfc_cli.experiment.parts import Matrices, Parts
 from cgpfc_cli.experiment.plan import Task
 from cgpfc_cli.methods.adapter import Record
 from cgpfc_cli.methods.outside import explained, global_seed
 
 
-class Outcome(NamedTuple):
-    number: int  # as given to `perform`, since outcomes arrive in any order
+class Performed(NamedTuple):
     records: dict[str, Record]
     seconds: dict[str, float]
     failures: list[tuple[str, str]]  # where, and what
 
 
-def matrices_of(task: Task) -> list[str]:
-    return list(dict.fromkeys(samples.matrix for samples in (task.split.train, *task.split.tests)))
-
-
-def perform(*values: np.ndarray, task: Task, known: dict[str, Record], number: int = 0) -> Outcome:
-    """Do the task's steps that `known` lacks. One that fails stops only those that need it.
-
-    `values` are those of `matrices_of(task)`.
-    """
-    matrices = dict(zip(matrices_of(task), values, strict=True))
+def perform(matrices: Matrices, task: Task, known: dict[str, Record]) -> Performed:
+    """Do the task's steps that `known` lacks. One that fails stops only those that need it."""
     have, records, seconds, failures = dict(known), {}, {}, {}
     parts, seed = None, task.split.random_state(task.seed)
     with _thread_pools().limit(limits=1):  # more threads would change the order of sums
@@ -50,7 +40,7 @@ def perform(*values: np.ndarray, task: Task, known: dict[str, Record], number: i
             if SECONDS in record:
                 seconds[step.key] = round(record.pop(SECONDS), 4)
             have[step.key] = records[step.key] = record
-    return Outcome(number, records, seconds, list(failures.values()))
+    return Performed(records, seconds, list(failures.values()))
 
 
 _thread_pools = cache(ThreadpoolController)

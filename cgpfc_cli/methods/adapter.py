@@ -129,6 +129,9 @@ def predictions(
     estimator: Any, X: np.ndarray, classes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The predicted labels, and for each of `classes` a column that ranks the samples."""
+    if type(estimator).__module__.startswith("cgpfc_cli.") and hasattr(estimator, "predict_proba"):
+        probabilities = estimator.predict_proba(X)
+        return classes[probabilities.argmax(axis=1)], probabilities  # as its `predict` would
     predicted = np.asarray(estimator.predict(X.copy())).ravel().astype(int)
     if hasattr(estimator, "predict_proba"):
         return predicted, np.asarray(estimator.predict_proba(X.copy()))

@@ -1,6 +1,7 @@
 """What every estimator does with its parameters and input before it fits."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,11 @@ def _require_distinct_names(X: Any) -> None:
     counts = Counter(getattr(X, "columns", ()))
     if repeated := [name for name, count in counts.items() if count > 1]:
         raise ValueError(f"X has several columns named {repeated[0]!r}. Give each its own name.")
+
+
+@lru_cache(maxsize=4)
+def _numbered(n_features: int) -> list[str]:
+    return [f"x{i}" for i in range(n_features)]
 
 
 class Supervised(BaseEstimator):
@@ -60,7 +66,7 @@ class Supervised(BaseEstimator):
 
     def _feature_names(self) -> list[str]:
         names = getattr(self, "feature_names_in_", None)
-        return [f"x{i}" for i in range(self.n_features_in_)] if names is None else list(names)
+        return list(_numbered(self.n_features_in_) if names is None else names)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -24,7 +24,7 @@ N_TASKS = 18
 def study(tmp_path_factory):
     """The config, and the files that one undisturbed worker makes of it."""
     folder = tmp_path_factory.mktemp("study")
-    data = expression(n_genes=4000)  # large enough for joblib to map it from a file
+    data = expression(n_genes=4000)
     config = write_config(
         folder, data, seeds=N_TASKS // 3, methods=["full", SLOW_CGPFC, "lfsairs2"]
     )
@@ -124,24 +124,20 @@ def test_a_killed_worker_costs_only_time(study, tmp_path, start):
     config, expected = study
     run = start(*COMMAND, "evaluate", config, "--out", tmp_path, "--jobs", 2)
     wait_until(lambda: stored(tmp_path))
-    next(child for child in run.children() if "LokyProcess" in " ".join(child.cmdline())).kill()
+    run.children()[-1].kill()
     messages = run.communicate()[1]
     assert run.returncode == 0, messages
     assert files_in(tmp_path) == expected
 
 
 def test_a_task_that_always_kills_its_worker_is_named(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("""
-import os, sys
-if "LokyProcess" in " ".join(sys.orig_argv):
-    from cgpfc_cli.experiment.parts import Parts
-    build = Parts.__init__
-    Parts.__init__ = lambda self, X, s: os._exit(1) if s.fold == 2 else build(self, X, s)
-""")
-    config, out = write_config(tmp_path, seeds=1, methods=["full"]), tmp_path / "out"
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
-    result = call("evaluate", config, "--out", out, "--jobs", 2, status=1, env=environment)
-    assert "toy, seed 0, fold 2: its worker died" in result.stderr
+    (tmp_path / "mine.py").write_text(
+        "import os\nfrom sklearn.decomposition import PCA\nclass Fatal(PCA):\n"
+        "    def fit(self, X, y): return os._exit(1) if len(X) == 26 else super().fit(X)\n"
+    )
+    config = write_config(tmp_path, seeds=1, methods=[{"estimator": "mine.py:Fatal"}])
+    result = call("evaluate", config, "--out", out := tmp_path / "out", "--jobs", 2, status=1)
+    assert "toy, seed 0, fold 0: its worker died" in result.stderr
     assert len(stored(out)) == 2
 
 

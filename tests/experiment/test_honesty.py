@@ -36,6 +36,10 @@ def first_task(folder, data=None, **keys):
     return experiment.cohorts["toy"].X, experiment.tasks[0]
 
 
+def performed(X, task):
+    return perform({task.split.train.matrix: X}, task, {})
+
+
 def parts_of(X, split):
     return Parts({split.train.matrix: X}, split)
 
@@ -60,7 +64,7 @@ def test_changing_held_out_rows_changes_nothing_fitted(tmp_path):
             if field not in SCORES
         }
 
-    before, after = perform(X, task=task, known={}), perform(changed, task=relabelled, known={})
+    before, after = performed(X, task), performed(changed, relabelled)
     assert fitted(before) == fitted(after)
     assert before.records != after.records
     np.testing.assert_array_equal(parts_of(X, split).train, parts_of(changed, split).train)
@@ -79,7 +83,7 @@ def test_changing_held_out_rows_changes_nothing_fitted(tmp_path):
 )
 def test_an_experiment_scores_what_a_pipeline_would(tmp_path, method, feature_set, estimator):
     X, task = first_task(tmp_path, expression(120, effect=0.8), methods=[method])
-    records, parts = perform(X, task=task, known={}).records, parts_of(X, task.split)
+    records, parts = performed(X, task).records, parts_of(X, task.split)
     estimator.set_params(random_state=task.split.random_state(0))
     pipeline = make_pipeline(estimator, MinMaxScaler(), KNeighborsClassifier(1))
     accuracy = pipeline.fit(parts.train, task.split.train.y).score(
@@ -133,7 +137,7 @@ def test_groups_reach_the_inner_folds(tmp_path, monkeypatch):
     X, task = first_task(tmp_path, (X, y), datasets=[dataset], methods=["cgpfc"])
     seen, logistic = [], fitness.logistic
     monkeypatch.setattr(fitness, "logistic", lambda *a: seen.extend(a[1]) or logistic(*a))
-    perform(X, task=task, known={})
+    performed(X, task)
     groups = task.split.train.groups
     assert len(seen) == 3
     assert all(not set(groups[inner]) & set(groups[~inner]) for inner in seen)

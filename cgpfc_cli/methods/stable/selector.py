@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.methods.base import Selector
 from cgpfc_cli.methods.stable.ranking import best, mean_of_best, ranking_scores
-from cgpfc_cli.methods.stable.significance import Design, Tested, class_tests
+from cgpfc_cli.methods.stable.significance import Sampling, Tested, class_tests
 from cgpfc_cli.methods.stable.values import Logged
 from cgpfc_cli.parameters import Count, Natural, Seed, Share
 
@@ -82,7 +82,7 @@ class StableSelector(Selector):
         compared within each batch.
         """
         X, y, self.classes_ = self._training_set(X, y)
-        design = Design(
+        design = Sampling(
             _indicators(y),
             np.arange(len(y)) if groups is None else _codes("groups", groups, len(y)),
             _indicators(0 * y if batches is None else _codes("batches", batches, len(y))),
@@ -109,7 +109,7 @@ class StableSelector(Selector):
         scores = ranking_scores(tested, logged.spread, self.k)
         return scores if self.fdr is None else np.where(tested.q <= self.fdr, scores, -np.inf)
 
-    def _frequencies(self, logged: Logged, design: Design) -> np.ndarray:
+    def _frequencies(self, logged: Logged, design: Sampling) -> np.ndarray:
         rng, counts = np.random.default_rng(self.random_state), np.zeros(self.n_features_in_)
         for _ in range(self.resamples if len(logged.columns) else 0):
             drawn = _resample(design, rng)
@@ -145,7 +145,7 @@ def _indicators(codes: np.ndarray) -> np.ndarray:
     return np.eye(codes.max() + 1)[codes]
 
 
-def _resample(design: Design, rng: np.random.Generator) -> np.ndarray:
+def _resample(design: Sampling, rng: np.random.Generator) -> np.ndarray:
     """A mask of samples: 70% of the patients who have each class, or each set of classes."""
     present = np.zeros((design.groups.max() + 1, design.classes.shape[1]))
     np.maximum.at(present, design.groups, design.classes)

@@ -12,15 +12,15 @@ _ENOUGH_DEGREES = 20  # of freedom; below it a feature's variance borrows from t
 _Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-class Design(NamedTuple):
+class Sampling(NamedTuple):
     """One row for each sample."""
 
     classes: np.ndarray  # (samples, classes) indicators
     groups: np.ndarray  # codes
     batches: np.ndarray  # (samples, batches) indicators
 
-    def take(self, samples: np.ndarray) -> "Design":
-        return Design(*(part[samples] for part in self))
+    def take(self, samples: np.ndarray) -> "Sampling":
+        return Sampling(*(part[samples] for part in self))
 
 
 class Tested(NamedTuple):
@@ -42,7 +42,7 @@ class _Stratum(NamedTuple):
     degrees: float
 
 
-def class_tests(standardised: np.ndarray, spread: np.ndarray, design: Design) -> Tested:
+def class_tests(standardised: np.ndarray, spread: np.ndarray, design: Sampling) -> Tested:
     """`spread` is the deviation that each feature had before it was standardised."""
     parts = (_stratum(*rows, spread) for rows in _independent_rows(standardised, design))
     strata = [stratum for stratum in parts if stratum]
@@ -74,7 +74,7 @@ def _degrees(errors: np.ndarray, strata: list[_Stratum]) -> np.ndarray:
     return _ratio(1, np.einsum("s...,s", shares**2, [1 / stratum.degrees for stratum in strata]))
 
 
-def _independent_rows(X: np.ndarray, design: Design) -> Iterator[_Rows]:
+def _independent_rows(X: np.ndarray, design: Sampling) -> Iterator[_Rows]:
     """Values, classes and batches: of each patient's mean, then of differences within patients.
 
     A patient's samples of one class are averaged first, so replicates count once.

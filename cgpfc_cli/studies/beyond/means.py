@@ -10,7 +10,7 @@ from cgpfc_cli.report.sections.labels import classifier_label, method_label
 from cgpfc_cli.report.statistics import Comparison, Runs, pooled
 
 
-class Means:
+class SuiteMeans:
     """Of the methods that ran on every one of the data sets, each with its first classifier."""
 
     def __init__(self, numbers: Numbers, datasets: Sequence[str]) -> None:

@@ -28,7 +28,7 @@ from cgpfc_cli.report.sections.labels import method_label
 from cgpfc_cli.report.sections.notes import marks_note, note
 from cgpfc_cli.report.statistics import Comparison
 from cgpfc_cli.report.study import Study
-from cgpfc_cli.studies.beyond.means import Means
+from cgpfc_cli.studies.beyond.means import SuiteMeans
 
 _STABILITIES = {"jaccard": "Jaccard", "shuffled_jaccard": "Jaccard, shuffled"}
 _ONE_FORMULA, _SEVERAL_FORMULAS = "cgpfc", "cgpfc-3"
@@ -53,11 +53,11 @@ def build(numbers: Numbers) -> Document:
     for name, entry in numbers.datasets.items():
         part = _HELD_OUT if numbers.protocol(name).kind == "holdout" else _VALIDATED
         members.setdefault(_STANDARDISED if entry.standardise else part, []).append(name)
-    parts = {part: Means(numbers, names) for part, names in members.items()}
+    parts = {part: SuiteMeans(numbers, names) for part, names in members.items()}
     return assemble(numbers, "Beyond both papers", _blocks(numbers, parts))
 
 
-def _blocks(numbers: Numbers, parts: dict[_Part, Means]) -> Iterator[Block]:
+def _blocks(numbers: Numbers, parts: dict[_Part, SuiteMeans]) -> Iterator[Block]:
     yield Heading("Findings")
     for part, means in parts.items():
         yield from _findings(part, means)
@@ -74,7 +74,7 @@ def _blocks(numbers: Numbers, parts: dict[_Part, Means]) -> Iterator[Block]:
     yield datasets_table(numbers, "datasets", "Data sets")
 
 
-def _findings(part: _Part, means: Means) -> Iterator[Verdict]:
+def _findings(part: _Part, means: SuiteMeans) -> Iterator[Verdict]:
     def accuracy(method: str) -> str:
         genes = counted(round(means.genes(method)), "gene")
         return f"{means.label(method)} ({means.score(method).mean:.1f}% on {genes})"
@@ -104,9 +104,9 @@ def _findings(part: _Part, means: Means) -> Iterator[Verdict]:
         yield ranking("Stability", "is the most stable beyond shuffled labels", ranked, stability)
 
 
-def _several_formulas(means: Means) -> Verdict:
+def _several_formulas(means: SuiteMeans) -> Verdict:
     one, several = _ONE_FORMULA, _SEVERAL_FORMULAS
-    singles = [Means(means.numbers, [name]) for name in means.datasets]
+    singles = [SuiteMeans(means.numbers, [name]) for name in means.datasets]
     effect = Effect.of(np.array([s.score(several).mean - s.score(one).mean for s in singles]))
     gain = points_text(effect.difference, effect.margin, "95% interval over data sets")
     evidence = (
@@ -118,7 +118,7 @@ def _several_formulas(means: Means) -> Verdict:
     return Verdict(claim, "note", evidence, "Formulas")
 
 
-def _summary(part: _Part, means: Means) -> Table:
+def _summary(part: _Part, means: SuiteMeans) -> Table:
     suites: dict[str, list[str]] = {}
     for name in means.datasets:
         suites.setdefault(means.numbers.datasets[name].suite or "other", []).append(name)
@@ -127,12 +127,14 @@ def _summary(part: _Part, means: Means) -> Table:
     return _table(part, means, blocks, "summary", "means over the data sets")
 
 
-def _table(part: _Part, means: Means, blocks: dict[str, list[str]], name: str, title: str) -> Table:
+def _table(
+    part: _Part, means: SuiteMeans, blocks: dict[str, list[str]], name: str, title: str
+) -> Table:
     """For each block of data sets, one row for each method."""
     rows = []
     comparisons: list[Comparison] = []
     for label, datasets in blocks.items():
-        some = Means(means.numbers, datasets)
+        some = SuiteMeans(means.numbers, datasets)
         tests = {measure: some.against(part.reference, measure) for measure in MEASURES}
         comparisons = list(tests["accuracy"].values()) or comparisons
         block = [
@@ -165,7 +167,7 @@ def _table(part: _Part, means: Means, blocks: dict[str, list[str]], name: str, t
     return Table(part.prefix + name, title, columns, rows, text, 2, folded=name != "summary")
 
 
-def _size_figure(means: Means) -> Iterator[Figure]:
+def _size_figure(means: SuiteMeans) -> Iterator[Figure]:
     """One line for all entries of a method, such as FormulaClassifier at several sizes."""
     families: dict[str, list[str]] = {}
     for method in sorted(means.methods, key=means.genes):
@@ -190,7 +192,7 @@ def _size_figure(means: Means) -> Iterator[Figure]:
         yield Figure("size-accuracy", caption, svg)
 
 
-def _stability_figure(part: _Part, means: Means) -> Iterator[Figure]:
+def _stability_figure(part: _Part, means: SuiteMeans) -> Iterator[Figure]:
     series = [
         Series(
             means.label(m), [means.score(m).mean], [means.steadiness(m)], [means.score(m).margin]
