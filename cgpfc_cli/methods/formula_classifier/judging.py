@@ -20,7 +20,7 @@ from cgpfc_cli.methods.formula_classifier.reading import (
 )
 from cgpfc_cli.methods.formula_classifier.reference import Reference, row_medians, variety
 
-LEAST_HELD = 1 / 3  # of the panel's squared weights
+LEAST_HELD = 0.2  # of the panel's squared weights
 LEAST_VARIETY = 0.25  # of a sound sample's
 MOST_READS_LACKING = 0.01  # shifts a log2-CPM by 0.015 at most
 FEWEST_RESCALED = 10
@@ -103,11 +103,7 @@ class Judge:
             scores, adapted = self.scorer(inputs), 0.0
             if adapt:
                 scores, adapted = self._adapted(scores, reading, adapt == "mixed")
-            # An offset that may be there draws the probabilities towards even.
-            variances = np.sum(self.squared_weights / np.square(self.reference.spreads)) * doubts
-            variances = np.where(doubts > 0, (1 - adapted) * variances, 0)
-            priors = self.reference.held_out.priors if self.reference.held_out else 0
-            scores = (scores - priors) / np.sqrt(1 + np.pi / 8 * variances)[:, None] + priors
+            scores = self._doubted(scores, (1 - adapted) * doubts)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return Judgement(odds / odds.sum(axis=1, keepdims=True), reasons.tolist(), reading, adapted)
 
@@ -121,6 +117,19 @@ class Judge:
         if reference.ranges:
             return read_values(values, X, reference, reference.ranges)
         return Reading(values[:, reference.panel], np.zeros(len(X)), np.full(len(X), "", object))
+
+    def _doubted(self, scores: np.ndarray, doubts: np.ndarray) -> np.ndarray:
+        """Drawn towards even by the offset that may be there.
+
+        A score beyond the gap between the classes is likelier to be an offset than evidence.
+        """
+        held_out = self.reference.held_out
+        if not held_out or not doubts.any():
+            return scores
+        variances = np.sum(self.squared_weights / np.square(self.reference.spreads)) * doubts
+        evidence = scores - held_out.priors
+        reach = np.ptp(evidence, axis=1) / (2 * np.ptp(held_out.means, axis=1).mean() + 0.1)
+        return evidence / np.sqrt(1 + variances * (np.pi / 8 + reach**2))[:, None] + held_out.priors
 
     def _adapted(
         self, scores: np.ndarray, reading: Reading, is_mixed: bool

@@ -50,16 +50,16 @@ def read_ranks(values: np.ndarray, reference: Reference, ranks: Ranks) -> Readin
             reading.doubts[at], reading.reasons[at] = OFFSET_VARIANCE, TOO_FEW
             continue
         known, known_levels = (row, levels) if has.all() else (row[has], levels[has])
-        shares, kept = _percentiles(row[panel], np.sort(known)), 1.0
+        ordered = np.sort(known)
+        shares, kept = _percentiles(row[panel], ordered), 1.0
+        has_profile = not are_ratios(ordered)  # ratios have none, whatever they were measured on
         if ranks.likeness:
             stride = len(known) // COMPARED_GENES + 1
-            ordered = np.sort(known[::stride])
-            scores = normal_scores(_percentiles(known[::stride], ordered))
+            scores = normal_scores(_percentiles(known[::stride], np.sort(known[::stride])))
             likeness = np.nan_to_num(np.corrcoef(scores, known_levels[::stride])[0, 1])
             kept = min(max(likeness / ranks.likeness, 0), 1)
-            # Ratios have no profile, whatever they were measured on.
-            has_profile = not (ranks.are_ratios or are_ratios(ordered))
-            if has_profile and likeness < NO_LIKENESS and ranks.likeness > CLEAR_PROFILE:
+            is_clear = ranks.likeness > CLEAR_PROFILE and not ranks.are_ratios
+            if has_profile and is_clear and likeness < NO_LIKENESS:
                 reading.reasons[at] = FOREIGN
             if len(known) < len(row):  # A platform that lacks dim genes makes the rest seem dimmer.
                 places = (np.flatnonzero(has[by_level]) + 0.5) / len(row)
@@ -68,6 +68,8 @@ def read_ranks(values: np.ndarray, reference: Reference, ranks: Ranks) -> Readin
         # The less of the profile a sample shows, the nearer to the middle each gene is expected.
         reading.inputs[at] = normal_scores(shares) + (1 - kept) * levels[panel]
         reading.doubts[at] = OFFSET_VARIANCE * min((1 - kept) / ELSEWHERE, 1)
+        if has_profile and ranks.are_ratios:  # training says nothing of where each gene will lie
+            reading.doubts[at] = 2 * OFFSET_VARIANCE
     return reading
 
 

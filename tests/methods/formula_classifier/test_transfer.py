@@ -44,6 +44,12 @@ def test_it_holds_for_ratios_to_a_common_reference(model):
     assert accuracy(model, cohort(Y, 3) - LEVELS - EFFECTS / 2, Y) > 0.9
 
 
+def test_a_model_of_ratios_is_less_sure_of_intensities():
+    model = FormulaClassifier(random_state=0).fit(cohort(Y, 2) - LEVELS, Y).model_
+    assert not model.judge(2 ** (cohort(Y, 3) - LEVELS)).reading.doubts.any()
+    assert model.judge(cohort(Y, 3)).reading.doubts.all()
+
+
 def test_a_prediction_depends_on_its_sample_alone(model):
     X = pd.concat([cohort(Y[:5], 3), 2 ** cohort(Y[:5], 4, ELSEWHERE)])
     X.iloc[2, ::3] = np.nan
