@@ -19,7 +19,7 @@ def rank_scores(X: np.ndarray) -> np.ndarray:
     n_genes = X.shape[1]
     at = np.minimum(np.arange(KNOTS), n_genes - 1)
     if n_genes > KNOTS:
-        steps = np.linspace(*NORMAL_SCORES[[0, -1]], KNOTS)
+        steps = np.linspace(NORMAL_SCORES[0], NORMAL_SCORES[-1], KNOTS)
         at = (np.interp(steps, NORMAL_SCORES, PERCENTILES) * n_genes).astype(int)
         at[0] = 0
     shares = (np.arange(2 * n_genes) + 1) / (2 * n_genes)

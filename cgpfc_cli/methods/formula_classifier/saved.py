@@ -113,7 +113,7 @@ def checked(saved: Any) -> Content:
         if unlisted := sorted(features - _distinct(training.genes, "training.genes")):
             raise InputError(f"Model, training.genes: {unlisted[0]!r} is a feature, so list it.")
         if held_out := training.held_out:
-            lengths = set(map(len, [held_out.priors, held_out.means, *held_out.means]))
+            lengths = {len(held_out.priors), len(held_out.means), *map(len, held_out.means)}
             if lengths != {len(content.classes)}:
                 raise InputError("Model, training.held_out: Expected a number for each class.")
     return content
