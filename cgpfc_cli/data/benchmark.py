@@ -1,6 +1,5 @@
 """A benchmark's files to a data set, parsed once and then kept as arrays."""
 
-import hashlib
 import io
 from contextlib import suppress
 from functools import partial
@@ -17,16 +16,14 @@ from cgpfc_cli.data.readers.formats import read_sheets, read_table
 from cgpfc_cli.data.registry import Benchmark, benchmarks, fetch, write_whole
 from cgpfc_cli.data.table import RawTable, named_axis
 from cgpfc_cli.locations import cache_folder
-
-# Raise this when a change to the readers changes a benchmark's values or names.
-PARSED_VERSION = 1
+from cgpfc_cli.sources import digest, module_digest
 
 
 def load_benchmark(name: str) -> Dataset:
     """A data set of the registry, with rows and columns in the order they are distributed in."""
     files = fetch(name)
     entry = benchmarks()[name]
-    key = hashlib.sha256(f"{PARSED_VERSION} {entry}".encode()).hexdigest()[:16]
+    key = digest(module_digest(__name__), repr(entry))  # an edit to a reader parses again
     parsed = cache_folder() / "parsed" / f"{name}-{key}.npz"
     try:
         with parsed.open("rb") as stream:
@@ -73,4 +70,6 @@ def _save(path: Path, arrays: dict[str, np.ndarray]) -> None:
     np.savez(content, allow_pickle=False, **arrays)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
+        for outdated in path.parent.glob(f"{path.stem.rpartition('-')[0]}-{'[0-9a-f]' * 16}.npz"):
+            outdated.unlink()
         write_whole(path, content.getvalue())

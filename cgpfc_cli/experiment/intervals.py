@@ -115,7 +115,7 @@ def _shares_right(
     residuals = np.array(
         [np.bincount(patients, member * (is_right - is_right[member].mean())) for member in members]
     )
-    residuals /= np.linalg.norm(residuals, axis=1, keepdims=True).clip(1e-9)
+    residuals = residuals / np.linalg.norm(residuals, axis=1, keepdims=True).clip(1e-9)
     return shares, np.maximum(residuals @ residuals.T, np.eye(len(members)))
 
 

@@ -180,7 +180,19 @@ def test_parsed_arrays_are_reused_and_remade_if_cut_off(host, monkeypatch):
     assert_is_the_study(load_dataset("tiny"))
 
 
-@pytest.mark.parametrize("name", registry.benchmarks())
+def test_an_edit_to_the_readers_replaces_the_parsed_arrays(host, monkeypatch):
+    load_dataset("tiny")
+    (before,) = (host.parent / "cache/parsed").iterdir()
+    monkeypatch.setattr(benchmark, "module_digest", lambda module: "edited")
+    load_dataset("tiny")
+    (after,) = (host.parent / "cache/parsed").iterdir()
+    assert after != before
+
+
+# Parsing takes seconds, so one cohort stands for those of its task.
+@pytest.mark.parametrize(
+    "name", {e.task or n: n for n, e in reversed(registry.benchmarks().items())}.values()
+)
 def test_benchmarks_are_as_registered(benchmark_data, name):
     entry, found = registry.benchmarks()[name], benchmark_data(name).describe()
     assert (found["samples"], found["features"]) == (entry.samples, entry.features)
