@@ -128,8 +128,8 @@ def main(n_studies: int = 200, first_seed: int = 0) -> None:
     ]
     print(tabulate(table, ["", "Studies", "Yes", "No", "Undecided", "Interval holds"], "github"))
     print(
-        f"Clean studies: {clean.plain.sum()} pass the test with free shuffles and no fields, and "
-        f"{clean.is_grouped.sum()} had samples grouped.\nIntervals: {rows.flattered.sum()} lie "
+        f"Clean studies: {sum(clean.plain)} pass the test with free shuffles and no fields, and "
+        f"{sum(clean.is_grouped)} had samples grouped.\nIntervals: {rows.flattered.sum()} lie "
         f"above the truth, and they are {rows.width.mean():.0f} points wide on average."
     )
 
