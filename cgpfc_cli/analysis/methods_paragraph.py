@@ -42,7 +42,7 @@ def _assessment(findings: Findings, is_validated: bool) -> Iterator[str]:
     )
     if groups is not None and not groups.is_unique:
         yield (
-            f"The samples of each of {groups.nunique():,} subjects ({groups.name}) were kept in "
+            f"The samples of each of {groups.nunique():,} subjects (by {groups.name}) were kept in "
             "one fold, and each subject counted once in tests and intervals."
         )
     yield "The 95% interval is Clopper and Pearson's, on the effective number of subjects."
@@ -59,7 +59,7 @@ def _assessment(findings: Findings, is_validated: bool) -> Iterator[str]:
     if design.left_out:
         yield f"The model was also tested with each {design.left_out!r} held out in turn."
     yield (
-        f"{counted(len(BASELINES), 'baseline')} ({listed(list(BASELINES.values()))}) ran on the "
+        f"The baselines ({listed(list(BASELINES.values()))}) ran on the "
         "same folds, and were compared by Nadeau and Bengio's corrected t test with Holm's "
         f"correction. Genes were listed by StableSelector at a false discovery rate of {FDR}."
     )

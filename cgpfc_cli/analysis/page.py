@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from cgpfc_cli.analysis.findings import CONTROL, MODEL, TITLES, Findings
@@ -43,9 +44,9 @@ def analysis_document(
 def _blocks(
     findings: Findings, genes: pd.DataFrame, validation: ValidationReport | None
 ) -> Iterator[Block]:
-    chance, *others = verdicts(findings)
+    chance, *others, baselines = verdicts(findings)
     yield Heading("Verdict")
-    yield from (chance, *([validation.verdict] if validation else []), *others)
+    yield from (chance, *others, *([validation.verdict] if validation else []), baselines)
     yield _scores_table(findings)
     if validation:
         yield Heading("Validation")
@@ -92,7 +93,8 @@ def _scores_table(findings: Findings) -> Table:
         "Jaccard is the overlap of two folds' genes, beside the same with shuffled labels.",
         datasets=[findings.dataset],
     )
-    columns = ["Method", "Balanced accuracy", "Accuracy", "ROC AUC", "Genes", "Jaccard", "Shuffled"]
+    columns = ["Method", "Balanced accuracy", "Accuracy", "ROC AUC", "Genes"]
+    columns += ["Jaccard", "Shuffled Jaccard"]
     return Table("scores", "Cross-validation", columns, strong_down(rows, [1, 2, 3]), text)
 
 
@@ -127,8 +129,8 @@ def _preparation(findings: Findings) -> Iterator[str]:
         yield "The values were not normalised. For raw RNA-seq counts, pass --normalise log-cpm."
     if facts["set_aside"]:
         yield f"Not used as genes: {listed(facts['set_aside'])}."
-    if facts["missing_cells"]:
-        yield f"{counted(facts['missing_cells'], 'missing cell')} took the training part's medians."
+    if n_missing := int(np.isnan(findings.cohort.X).sum()):  # others took a limit of detection
+        yield f"{counted(n_missing, 'missing cell')} took the training part's medians."
     if facts["groups"]:
         yield f"The samples form {counted(facts['groups'], 'group')}, each kept within one fold."
     else:

@@ -12,7 +12,7 @@ Obstacle = Literal["batch", "too-small", "too-few-shuffles", "missing-cells"]
 
 
 def verdicts(findings: Findings) -> list[Verdict]:
-    asked = against_chance, _across_batches, missing_cells, against_baselines
+    asked = against_chance, missing_cells, _across_batches, against_baselines
     return [verdict for question in asked if (verdict := question(findings))]
 
 
@@ -86,7 +86,7 @@ def _grouping(findings: Findings) -> str:
     if groups is None or groups.is_unique:
         return ""
     return (
-        f" The {len(groups):,} samples count as {groups.nunique():,} subjects ({groups.name}), "
+        f" The {len(groups):,} samples count as {groups.nunique():,} subjects (by {groups.name}), "
         "each kept in one fold."
     )
 

@@ -94,14 +94,14 @@ def test_the_methods_paragraph_follows_the_settings(awkward, counts):
     plain, counted = ((case[0] / "report.md").read_text() for case in (awkward, counts))
     assert "2 repeats of stratified 5-fold" in plain
     assert "19 permutations" in plain
-    for phrase in ("Counts were turned into", "each of 18 subjects (patient)", "2 permutations"):
+    for phrase in ("Counts were turned into", "each of 18 subjects (by patient)", "2 permutations"):
         assert phrase in counted
         assert phrase not in plain
 
 
 def test_a_stability_has_the_shuffled_one_beside_it(awkward):
     table = pd.read_csv(awkward[0] / "tables/scores.csv", index_col=0)
-    assert table["Jaccard"].notna().equals(table["Shuffled"].notna())
+    assert table["Jaccard"].notna().equals(table["Shuffled Jaccard"].notna())
     assert table.at["Best single gene", "Jaccard"] > 0
 
 
