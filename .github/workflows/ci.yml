@@ -23,6 +23,7 @@ jobs:
         with:
           path: ${{ runner.temp }}/data
           key: data-${{ hashFiles('datasets/registry.yaml', 'datasets/*.sha256') }}
+      - run: sudo apt-get update && sudo apt-get install --yes texlive-latex-recommended
       - name: Download and verify the benchmark data
         run: make data
         env:
