@@ -39,6 +39,7 @@ methods:
     settings: {max_features: 2}
     datasets: &eight [colon, dlbcl, prostate, alizadeh, leukemia, cns, ovarian, yeoh]
   - {name: formula-5, method: formula, settings: {max_features: 5}, datasets: *eight}
+  - {name: formula-10, method: formula, settings: {max_features: 10}, datasets: *eight}
   - {name: cgpfc, datasets: *eight, classifiers: [knn]}
   - name: cgpfc-3
     method: cgpfc
