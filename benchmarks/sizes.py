@@ -14,9 +14,9 @@ from cgpfc_cli.methods.catalogue import METHODS
 SHAPES = [(40, 1000), (100, 10_000), (250, 150_000), (2500, 15_000)]
 
 
-def simulated(n_samples, n_genes):
+def simulated(n_samples, n_genes, seed=0):
     """Twenty shared factors, and 100 genes that differ by class; 5% of the labels are wrong."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     X, y = rng.normal(8, 1, (n_samples, n_genes)), np.arange(n_samples) % 2
     loadings = rng.normal(0, 0.2, (20, n_genes))
     effects = rng.normal(0, 0.7, 100)

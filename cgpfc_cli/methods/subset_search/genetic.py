@@ -110,11 +110,11 @@ class GeneticSelector(GeneSetSelector):
             winners = select(entrants, 2 * n_children, self.tournament_size)
             parents = population[[winner.row for winner in winners]]
             children, mates = parents[:n_children], parents[n_children:]
-            # Swapping equal bits changes nothing, so the operator sees only those that differ.
-            differs = children != mates
-            children[differs], _ = cross(
-                children[differs].tolist(), mates[differs].tolist(), self.swap_probability
-            )
+            # Swapping equal bits changes nothing, so the operator sees only those that differ,
+            # as 0 for the child's bit and 1 for the mate's.
+            differs = np.flatnonzero(children != mates)
+            swaps, _ = cross([0] * len(differs), [1] * len(differs), self.swap_probability)
+            children.reshape(-1)[differs] ^= np.frombuffer(bytearray(swaps), dtype=bool)
             mutants = np.flatnonzero(rng.random(n_children) < self.mutation_probability)
             children[mutants, loci[rng.integers(len(loci), size=len(mutants))]] ^= True
             population = np.vstack([elite, children])

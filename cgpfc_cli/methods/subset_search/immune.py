@@ -5,11 +5,11 @@ recognition balls (ARBs), mutate and compete for resources. The winner's stimula
 widely the fittest mask is varied.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from cgpfc_cli.compiled import kernel
 from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, Standing, best_mask
 
 
@@ -27,10 +27,11 @@ class ImmuneSettings(NamedTuple):
     replacement_distance: float
 
 
-@dataclass(eq=False)
-class _MemoryCell:
-    vector: np.ndarray
-    mask: np.ndarray
+class _Memory(NamedTuple):
+    """The memory cells of a class, one in each row, the oldest first."""
+
+    vectors: np.ndarray
+    masks: np.ndarray
 
 
 def _distance(vectors: np.ndarray, antigen: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -39,8 +40,15 @@ def _distance(vectors: np.ndarray, antigen: np.ndarray, mask: np.ndarray) -> np.
     return np.sqrt(np.square(differences, out=differences).sum(axis=-1) / differences.shape[-1])
 
 
-def _most_stimulating(masks: np.ndarray, cell: np.ndarray, antigen: np.ndarray) -> np.ndarray:
-    return min(masks, key=lambda mask: float(_distance(cell, antigen, mask)))
+def _most_stimulating(vectors: np.ndarray, antigen: np.ndarray, masks: np.ndarray) -> int:
+    """The row of `masks` with the least distance, the first on ties; one vector, or one a row."""
+    if len(masks) == 1:
+        return 0
+    # These sums run in another order than `_distance`'s, so it has the last word on close calls.
+    squares = (np.square(vectors - antigen) * masks).sum(axis=1) / masks.sum(axis=1)
+    close = np.flatnonzero(squares <= squares.min() * (1 + 1e-9)).tolist()
+    vectors = np.broadcast_to(vectors, masks.shape)
+    return min(close, key=lambda row: float(_distance(vectors[row], antigen, masks[row])))
 
 
 def _rounded(amounts: np.ndarray) -> np.ndarray:
@@ -63,7 +71,7 @@ class ImmuneSystem:
         self.gene_sets = gene_sets
         self.misses = fitness.misses(gene_sets)
         self.n_classes = int(fitness.y.max()) + 1
-        self.memory: list[list[_MemoryCell]] = [[] for _ in range(self.n_classes)]
+        self.memory: dict[int, _Memory] = {}
         self.pool = np.empty((0, fitness.n_features))
         self.pool_labels = np.empty(0, dtype=np.int64)
 
@@ -81,27 +89,26 @@ class ImmuneSystem:
         """Only a strictly fitter copy replaces a mask, so a faultless one ends all change."""
         return bool(self.misses.min() == 0)
 
-    def _fittest_masks(self, cell: np.ndarray, label: int) -> list[int]:
-        return np.flatnonzero(self.misses == self.misses.min()).tolist()
+    def _fittest_masks(self, cell: np.ndarray, label: int) -> np.ndarray:
+        return np.flatnonzero(self.misses == self.misses.min())
 
     def _present(self, antigen: np.ndarray, label: int) -> None:
-        cells = self.memory[label]
-        if not cells:
+        if label not in self.memory:
             smallest = min(self.masks[self._fittest_masks(antigen, label)], key=np.count_nonzero)
-            cells.append(_MemoryCell(antigen, smallest))
+            self.memory[label] = _Memory(antigen[None], smallest[None])
             return
-        match = min(cells, key=lambda cell: float(_distance(cell.vector, antigen, cell.mask)))
-        chosen = min(
-            self._fittest_masks(match.vector, label),
-            key=lambda at: float(_distance(match.vector, antigen, self.masks[at])),
-        )
+        vectors, masks = self.memory[label]
+        row = _most_stimulating(vectors, antigen, masks)
+        match = vectors[row]
+        fittest = self._fittest_masks(match, label)
+        chosen = fittest[_most_stimulating(match, antigen, self.masks[fittest])]
         mask = self.masks[chosen]  # a view, which follows the mask as it improves
-        self._seed_pool(match.vector, label, 1 - _distance(match.vector[None], antigen, mask))
+        self._seed_pool(match, label, 1 - _distance(match[None], antigen, mask))
         candidate = self._refine(antigen, label, chosen)
-        if _distance(candidate, antigen, mask) < _distance(match.vector, antigen, mask):
-            cells.append(_MemoryCell(candidate, mask.copy()))
-            if _distance(candidate, match.vector, mask) < self.settings.replacement_distance:
-                cells.remove(match)
+        if _distance(candidate, antigen, mask) < _distance(match, antigen, mask):
+            if _distance(candidate, match, mask) < self.settings.replacement_distance:
+                vectors, masks = np.delete(vectors, row, axis=0), np.delete(masks, row, axis=0)
+            self.memory[label] = _Memory(np.vstack([vectors, candidate]), np.vstack([masks, mask]))
 
     def _seed_pool(self, vector: np.ndarray, label: int, stimulation: np.ndarray) -> None:
         kept = len(self.pool) if self.settings.version == 1 else 0
@@ -165,27 +172,45 @@ class ImmuneSystem:
         mask, limit = self.masks[chosen], int(self.misses[chosen]) - 1
         fittest, misses = self.fitness.fittest_variants(mask, flips, limit)
         if len(fittest) > 0:
-            self.masks[chosen] = _most_stimulating(mask ^ flips[fittest], candidate, antigen)
+            rivals = mask ^ flips[fittest]
+            self.masks[chosen] = rivals[_most_stimulating(candidate, antigen, rivals)]
             self.misses[chosen] = misses
 
     def _clone(self, parents: np.ndarray, stimulation: np.ndarray, rate: float) -> None:
         """Add mutated clones of these ARBs to the pool, in proportion to their stimulation."""
         counts = _rounded(rate * stimulation)
         parents = parents.repeat(counts)
-        clones, labels = self.pool[parents], self.pool_labels[parents]
-        draws = self.rng.random(clones.shape)
+        pool = np.empty((len(self.pool) + len(parents), self.pool.shape[1]))
+        pool[: len(self.pool)] = self.pool
+        clones, labels = self.rng.random(out=pool[len(self.pool) :]), self.pool_labels[parents]
         if self.settings.version == 1:
-            # A draw below the rate, divided by the rate, is again uniform from 0 to 1.
-            chance = self.settings.mutation_rate
-            np.divide(draws, chance, out=clones, where=draws < chance)
+            chance = float(self.settings.mutation_rate)
+            _redraw_some(self.pool, parents, chance, clones)
             draws = self.rng.random(len(labels))
             labels[draws < chance] = draws[draws < chance] / chance * self.n_classes
         else:
-            reach = ((1 - stimulation) / 2).repeat(counts)[:, None]
-            low, high = np.maximum(clones - reach, 0), np.minimum(clones + reach, 1)
-            clones = low + draws * (high - low)
-        self.pool = np.concatenate([self.pool, clones])
-        self.pool_labels = np.concatenate([self.pool_labels, labels])
+            _shift_all(self.pool, parents, ((1 - stimulation) / 2).repeat(counts), clones)
+        self.pool, self.pool_labels = pool, np.concatenate([self.pool_labels, labels])
+
+
+@kernel
+def _redraw_some(pool: np.ndarray, parents: np.ndarray, chance: float, draws: np.ndarray) -> None:
+    """Turn each row of uniform draws into a clone, whose values are new with this chance."""
+    for clone, parent in enumerate(parents):
+        for feature in range(pool.shape[1]):
+            value, draw = pool[parent, feature], draws[clone, feature]
+            # A draw below the chance, divided by it, is again uniform from 0 to 1.
+            draws[clone, feature] = draw / chance if draw < chance else value
+
+
+@kernel
+def _shift_all(pool: np.ndarray, parents: np.ndarray, reach: np.ndarray, draws: np.ndarray) -> None:
+    """Turn each row of uniform draws into a clone, whose values are within its reach."""
+    for clone, parent in enumerate(parents):
+        for feature in range(pool.shape[1]):
+            value = pool[parent, feature]
+            low, high = max(value - reach[clone], 0.0), min(value + reach[clone], 1.0)
+            draws[clone, feature] = low + draws[clone, feature] * (high - low)
 
 
 class LocalImmuneSystem(ImmuneSystem):
@@ -194,9 +219,9 @@ class LocalImmuneSystem(ImmuneSystem):
     def _is_settled(self) -> bool:
         return False  # the next cell may judge otherwise
 
-    def _fittest_masks(self, cell: np.ndarray, label: int) -> list[int]:
+    def _fittest_masks(self, cell: np.ndarray, label: int) -> np.ndarray:
         intruders = self.fitness.intruders(cell, label, self.masks)
-        return np.flatnonzero(intruders == intruders.min()).tolist()
+        return np.flatnonzero(intruders == intruders.min())
 
     def _challenge(
         self, chosen: int, flips: np.ndarray, candidate: np.ndarray, antigen: np.ndarray, label: int
@@ -206,5 +231,5 @@ class LocalImmuneSystem(ImmuneSystem):
         intruders = self.fitness.intruders(candidate, label, rivals)
         if intruders.min() < intruders[0]:
             fittest = rivals[intruders == intruders.min()]
-            self.masks[chosen] = _most_stimulating(fittest, candidate, antigen)
+            self.masks[chosen] = fittest[_most_stimulating(candidate, antigen, fittest)]
             self.misses[chosen] = self.fitness.misses(self.masks[chosen][None])[0]

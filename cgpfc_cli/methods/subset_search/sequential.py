@@ -52,7 +52,7 @@ class ForwardSelector(Selector):
         mask = np.zeros(len(columns), dtype=bool)
         misses, standings = len(y) + 1, []
         for size in range(1, self.max_features + 1):
-            fittest, misses = fitness.fittest_flips(mask, candidates, misses - 1)
+            fittest, misses = fitness.fittest_additions(mask, candidates, misses - 1)
             if len(fittest) == 0:
                 break
             mask[candidates[fittest[0]]] = True

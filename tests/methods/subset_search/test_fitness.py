@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+from cgpfc_cli.methods.subset_search import additions, fitness
 from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, best_mask
 from tests.methods import reference
 from tests.relevance.reference import problem, problems
@@ -48,6 +51,48 @@ def test_differences_below_float32_decide(seed):
     # Taking nearly everything out of a large anchor leaves the most rounding behind.
     masks = np.vstack([np.ones((41, 40), dtype=bool), np.eye(40, dtype=bool)])
     np.testing.assert_array_equal(fitness_of(X, y, 1).misses(masks), plain_misses(X, y, masks))
+
+
+def floors_and_misses(X, y, n_chosen):
+    mask, features = np.arange(X.shape[1]) < n_chosen, np.arange(n_chosen, X.shape[1])
+    floors = additions.miss_floors(fitness_of(X, y, 1).values, y, mask, np.arange(len(y)))
+    masks = mask | np.eye(X.shape[1], dtype=bool)[features]
+    return floors(features, len(y)), plain_misses(X, y, masks)
+
+
+@given(problems(), st.sampled_from([0, 1e-16, 1e-9]))
+def test_the_floor_of_a_lone_feature_is_exact(case, noise):
+    X, y = case
+    X = X + np.random.default_rng(0).normal(size=X.shape) * noise
+    np.testing.assert_array_equal(*floors_and_misses(X, y, 0))
+
+
+@pytest.mark.parametrize("levels", [1, 3, 10])
+@pytest.mark.parametrize("n_chosen", [1, 2, 6])
+@pytest.mark.parametrize("shortlist", [4, 128])
+def test_a_floor_never_tops_the_misses(monkeypatch, levels, n_chosen, shortlist):
+    monkeypatch.setattr(additions, "SHORTLIST", shortlist)
+    X, y = problem(n_chosen, n_samples=70, n_features=40, n_classes=3, signal=0.2, levels=levels)
+    floors, misses = floors_and_misses(X, y, n_chosen)
+    assert (floors <= misses).all()
+
+
+def test_floors_prove_nearly_every_miss_where_nothing_ties():
+    floors, misses = floors_and_misses(*problem(0, n_samples=300, signal=0.2), 3)
+    assert (0.95 * misses < floors).all()
+    assert (floors <= misses).all()
+
+
+@given(problems(max_features=30), st.integers(0, 3), shares)
+def test_screening_loses_no_fittest_addition(case, n_chosen, allowed):
+    X, y = case
+    mask, limit = np.arange(X.shape[1]) < n_chosen, int(allowed * len(y))
+    features, scorer = np.flatnonzero(~mask), fitness_of(X, y, 1)
+    expected = plain_misses(X, y, mask | np.eye(len(mask), dtype=bool)[features])
+    with patch.object(fitness, "FEWEST_TO_SCREEN", 0):
+        fittest, misses = scorer.fittest_additions(mask, features, limit)
+    assert (misses, scorer.n_evaluations) == (expected.min(initial=limit), len(features))
+    np.testing.assert_array_equal(fittest, np.flatnonzero(expected == misses))
 
 
 @pytest.mark.parametrize("n_neighbors", [1, 4])
