@@ -14,12 +14,13 @@ FEWEST_SPLIT = 4
 
 
 def adapted_offsets(
-    scores: np.ndarray, held_out: HeldOut | None, is_mixed: bool
+    scores: np.ndarray, held_out: HeldOut | None, is_mixed: bool, familiarity: float = 0
 ) -> tuple[np.ndarray, float]:
     """What to take from each class's score, and the share of the way that this goes.
 
     Cutting a cohort of one class in two would do harm, so unless it `is_mixed` for certain,
-    a threshold moves only as far as the scores on either side of it form two groups.
+    a threshold moves only as far as the scores on either side of it form two groups. Samples
+    that look like those of training (`familiarity` 1) have less need, and must show more.
     """
     n_samples, n_classes = scores.shape
     offsets = np.zeros(n_classes)
@@ -37,6 +38,7 @@ def adapted_offsets(
             continue
         cut, explained = two_means(odds)
         sign = explained - ONE_GROUP - SMALL_SAMPLE / len(odds)
+        sign -= familiarity * (SURE_SIGN - FIRST_SIGN)
         if held_out:
             ends = np.array(held_out.means)[[one, other]]
             gap = np.ptp(ends[:, one] - ends[:, other])

@@ -13,6 +13,7 @@ from cgpfc_cli.methods.formula_classifier.adapting import adapted_offsets
 from cgpfc_cli.methods.formula_classifier.reading import (
     DRIFTED,
     OFF_SCALE,
+    OFFSET_VARIANCE,
     Reading,
     can_rank,
     read_ranks,
@@ -135,9 +136,11 @@ class Judge:
         self, scores: np.ndarray, reading: Reading, is_mixed: bool
     ) -> tuple[np.ndarray, float]:
         """The cohort's scores. Samples on another scale that this rescues lose their reasons."""
-        reference, (inputs, _, reasons) = self.reference, reading
+        reference, (inputs, doubts, reasons) = self.reference, reading
         is_sound, is_off = reasons == "", (reasons == OFF_SCALE) | (reasons == DRIFTED)
-        offsets, adapted = adapted_offsets(scores[is_sound], reference.held_out, is_mixed)
+        is_profiled = reference.ranks and reference.ranks.likeness and is_sound.any()
+        familiar = max(1 - 2 * doubts[is_sound].mean() / OFFSET_VARIANCE, 0) if is_profiled else 0
+        offsets, adapted = adapted_offsets(scores[is_sound], reference.held_out, is_mixed, familiar)
         scores = scores - offsets
         if is_off.sum() >= FEWEST_RESCALED:
             # Scaled as training was. That erases the cohort's level, so it must divide clearly.
