@@ -62,6 +62,10 @@ class CFS(Selector):
     def fit(self, X: Any, y: Any) -> Self:
         """Select among the features of `X`, of shape (n_samples, n_features), given labels."""
         X, y, _ = self._training_set(X, y)
+        return self._keep(self.choose(X, y))
+
+    def choose(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """The columns that `fit` would keep, rising. Unchecked: finite float64, and class codes."""
         columns, class_su, variables = relevant_features(X, y)
         class_su = _as_stored(class_su)
         subset, self.merit_ = self._search(class_su, variables)
@@ -69,7 +73,7 @@ class CFS(Selector):
             for gene in np.argsort(-class_su, kind="stable").tolist():
                 if subset.highest_su[gene] <= class_su[gene]:
                     subset = _extended(subset, gene, class_su, variables)
-        return self._keep(columns[list(subset.genes)] if subset.genes else top_by_f(X, y, 1))
+        return columns[sorted(subset.genes)] if subset.genes else top_by_f(X, y, 1)
 
     def _search(self, class_su: np.ndarray, variables: Variables) -> tuple[_Subset, float]:
         subset = empty = _Subset((), 0.0, 0.0, np.zeros(len(class_su)), np.zeros(len(class_su)))

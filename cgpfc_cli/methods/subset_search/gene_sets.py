@@ -18,7 +18,7 @@ def bootstrap_gene_sets(
 ) -> list[np.ndarray]:
     """The columns that CFS selects on each of `n_sets` bootstraps, given class codes `y`."""
     draws = (_bootstrap(y, rng) for _ in range(n_sets))
-    return [CFS().fit(X[rows], y[rows]).get_support(indices=True) for rows in draws]
+    return [CFS().choose(X[rows], y[rows]) for rows in draws]
 
 
 def _bootstrap(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
