@@ -35,6 +35,7 @@ class NeighbourFitness:
         self.values /= np.where(ranges > 0, ranges, 1)
         self._samples = as_samples(self.values, y, min(int(n_neighbors), self.n_samples - 1))
         self._anchor = as_anchor(self._samples, np.zeros(self.n_features, dtype=bool))
+        self._anchored_at = 0
 
     def history(self, standings: Iterable[Standing]) -> list[tuple[float, int]]:
         """Each as an accuracy and a size."""
@@ -64,7 +65,7 @@ class NeighbourFitness:
         """As `fittest_flips`, for features outside `mask`. Quickest if the likeliest come first."""
         if self._samples.n_neighbors > 1 or self.n_samples < FEWEST_TO_SCREEN:
             return self.fittest_flips(mask, features, limit)
-        floors = miss_floors(self.values, self.y, mask, self._suspects())
+        floors = miss_floors(self.values, self.y, mask, self._samples.suspects())
         misses = np.full(len(features), limit + 1)
         # Each heat lowers the limit for the next, which is four times as large.
         for heat in np.split(np.arange(len(features)), 4 ** np.arange(1, 12)):
@@ -92,14 +93,12 @@ class NeighbourFitness:
     def _score(
         self, mask: np.ndarray, flips: np.ndarray, bounds: np.ndarray, limit: int, *, racing: bool
     ) -> np.ndarray:
-        if not np.array_equal(mask, self._anchor.mask):
-            self._anchor = as_anchor(self._samples, mask)
+        # An anchor fixes the order of the samples, which gets better as more subsets are scored.
+        is_stale = self.n_evaluations > 2 * self._anchored_at
+        if is_stale or not np.array_equal(mask, self._anchor.mask):
+            self._anchor, self._anchored_at = as_anchor(self._samples, mask), self.n_evaluations
         self.n_evaluations += len(bounds) - 1
-        suspects = self._suspects()
-        return count_misses(self._samples, self._anchor, suspects, flips, bounds, limit, racing)
-
-    def _suspects(self) -> np.ndarray:
-        return (-self._samples.miss_rates).argsort()
+        return count_misses(self._samples, self._anchor, flips, bounds, limit, racing)
 
 
 def best_mask(masks: np.ndarray, misses: np.ndarray) -> tuple[np.ndarray, Standing]:

@@ -10,102 +10,93 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgpfc_cli.compiled import kernel, lean_kernel, step
-from cgpfc_cli.gp import lanes
-from cgpfc_cli.gp.lanes import WIDTH, Lanes, add_exact_product, filled, load, store, where
+from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.gp.lanes import WIDTH, Lanes, filled, lesser, load, store, where
+from cgpfc_cli.methods.subset_search import pairs
+from cgpfc_cli.methods.subset_search.pairs import BATCH, BLOCK, FAR, Terms
 
-FAR = np.float32(1e30)  # from a sample to itself and to padding
-BATCH = 8  # samples that are judged together, so that their sums keep the processor busy
 RECENCY = 0.02  # the weight of the latest verdict in a sample's miss rate
-
-Quartet = tuple[Lanes, Lanes, Lanes, Lanes]
 
 
 class Samples(NamedTuple):
-    """A training set, padded to whole tiles of `WIDTH` samples where it is float32."""
+    """A training set."""
 
     values: np.ndarray  # (features, samples) float64 from 0 to 1
-    rough: np.ndarray  # (features, padded samples) float32, centred
-    y: np.ndarray  # (samples,) int64
-    labels: np.ndarray  # (padded samples,) `y` as float32
+    rough: np.ndarray  # the same in float32, and centred, which keeps rounding errors small
+    y: np.ndarray
     n_classes: int
     n_neighbors: int
-    miss_rates: np.ndarray  # judging the often missed first ends a hopeless count sooner
+    miss_rates: np.ndarray
+
+    def suspects(self) -> np.ndarray:
+        """The most often missed first: in this order, a hopeless count ends soonest."""
+        return (-self.miss_rates).argsort()
 
 
 class Anchor(NamedTuple):
-    """A mask and its distances."""
+    """A mask and its distances, with the samples in the order that they are judged in."""
 
     mask: np.ndarray
     features: np.ndarray  # the mask's set positions
-    distances: np.ndarray  # (samples, padded samples) float32, squared
-    error: float  # the most that rounding can have moved one
+    order: np.ndarray  # uint32, padded to whole tiles
+    labels: np.ndarray  # float32
+    blocks: np.ndarray
+    error: float
 
 
 class _Scratch(NamedTuple):
-    """Between samples i and j, sum(sign (x_i - x_j)^2) = norm_i + norm_j - 2 sum(sign x_i x_j)."""
+    """Least distances come in twos: to the sample's own class, and to any other."""
 
-    tiles: np.ndarray  # flat (tiles, flips, WIDTH): -2 sign x
-    norms: np.ndarray  # (padded samples,) sum(sign x^2)
-    batch: np.ndarray  # (BATCH,) samples
-    own: np.ndarray  # (flips, BATCH) their values
-    nearest: np.ndarray  # (BATCH, 2, WIDTH) their least distances to their own class, and to others
+    terms: Terms
+    onward: np.ndarray  # (BATCH, 2, WIDTH) least distances from the batch to its tiles, by lane
+    backward: np.ndarray  # (2, padded samples) least distances to the batches so far
     exact: np.ndarray  # (samples,) float64 distances
     votes: np.ndarray  # (classes,)
 
 
 def as_samples(values: np.ndarray, y: np.ndarray, n_neighbors: int) -> Samples:
     """From `values` of shape (features, samples), and class codes."""
-    n_features, n_samples = values.shape
-    rough = np.zeros((n_features, n_samples + -n_samples % WIDTH), dtype=np.float32)
-    np.subtract(values, values.mean(axis=1, keepdims=True), out=rough[:, :n_samples])
-    labels = np.resize(y, rough.shape[1]).astype(np.float32)
-    return Samples(values, rough, y, labels, int(y.max()) + 1, n_neighbors, np.full(n_samples, 0.5))
+    rough = np.empty(values.shape, dtype=np.float32)
+    np.subtract(values, values.mean(axis=1, keepdims=True), out=rough)
+    return Samples(values, rough, y, int(y.max()) + 1, n_neighbors, np.full(len(y), 0.5))
 
 
 def as_anchor(samples: Samples, mask: np.ndarray) -> Anchor:
-    """Measure the distances on `mask`."""
+    """Measure the distances on `mask`, and fix the order of the samples."""
     features, n_samples = mask.nonzero()[0], len(samples.y)
-    rough = samples.rough[features]
-    norms = np.square(rough).sum(axis=0)
-    distances = (-2 * rough[:, :n_samples].T) @ rough
-    distances += norms
-    distances += norms[:n_samples, None]
-    distances[:, n_samples:] = FAR
-    np.fill_diagonal(distances, FAR)
-    return Anchor(mask.copy(), features, distances, _error(len(features), norms))
+    order = np.zeros(n_samples + -n_samples % WIDTH, dtype=np.uint32)
+    order[:n_samples] = samples.suspects()
+    labels = samples.y[order].astype(np.float32)
+    blocks, error = pairs.all_blocks(samples.rough, features, order)
+    return Anchor(mask.copy(), features, order, labels, blocks, error)
 
 
 @kernel
 def count_misses(
     samples: Samples,
     anchor: Anchor,
-    suspects: np.ndarray,
     all_flips: np.ndarray,
     bounds: np.ndarray,
     limit: int,
     racing: bool,
 ) -> np.ndarray:
-    """The misses of each subset, whose flips lie between two neighbours in `bounds`.
+    """The misses of each subset, whose flips lie between two of the `bounds`.
 
-    Samples are judged in the order of `suspects`. Counting stops once past `limit`, which in a
-    race falls to the fewest misses so far.
+    Counting stops once past `limit`, which in a race falls to the fewest misses so far.
     """
-    width, n_samples = len(samples.labels), len(suspects)
-    most_flips = np.diff(bounds).max() if len(bounds) > 1 else 0
+    misses, most_flips = np.empty(len(bounds) - 1, np.int64), 0
+    for subset in range(len(misses)):
+        most_flips = max(most_flips, bounds[subset + 1] - bounds[subset])
     scratch = _Scratch(
-        np.empty(most_flips * width, np.float32),
-        np.empty(width, np.float32),
-        np.empty(BATCH, np.int64),
-        np.empty((most_flips, BATCH), np.float32),
+        pairs.new_terms(most_flips, len(anchor.order)),
         np.empty((BATCH, 2, WIDTH), np.float32),
-        np.empty(n_samples, np.float64),
+        np.empty((2, len(anchor.order)), np.float32),
+        np.empty(len(samples.y), np.float64),
         np.empty(samples.n_classes, np.int64),
     )
-    misses = np.empty(len(bounds) - 1, np.int64)
     for subset in range(len(misses)):
         flips = all_flips[bounds[subset] : bounds[subset + 1]]
-        misses[subset] = _misses(samples, anchor, suspects, flips, limit, scratch)
+        misses[subset] = _misses(samples, anchor, flips, limit, scratch)
         if racing:
             limit = min(limit, misses[subset])
     return misses
@@ -113,26 +104,22 @@ def count_misses(
 
 @step
 def _misses(
-    samples: Samples,
-    anchor: Anchor,
-    suspects: np.ndarray,
-    flips: np.ndarray,
-    limit: int,
-    scratch: _Scratch,
+    samples: Samples, anchor: Anchor, flips: np.ndarray, limit: int, scratch: _Scratch
 ) -> int:
     y, rates, size = samples.y, samples.miss_rates, len(anchor.features)
-    for feature in flips:
-        size += _sign(anchor, feature)
+    for row, feature in enumerate(flips):
+        sign = 1 - 2 * anchor.mask[feature]
+        scratch.terms.signs[row] = sign
+        size += sign
     if size == 0:
         return len(y) + 1
-    doubt = 2 * (anchor.error + _lay_out(samples.rough, anchor, flips, scratch))
-    count = 0
+    doubt = 2 * (anchor.error + pairs.lay_out(samples.rough, flips, anchor.order, scratch.terms))
+    _forget(scratch.backward)
+    count = position = 0
     for start in range(0, len(y), BATCH):
-        for place in range(BATCH):
-            scratch.batch[place] = suspects[min(start + place, len(y) - 1)]
-        _find_nearest(samples, anchor, flips, scratch)
+        position = _find_nearest(anchor, len(flips), start, position, scratch)
         for place in range(min(BATCH, len(y) - start)):
-            sample, lead = scratch.batch[place], _lead_of_own_class(scratch.nearest, place)
+            sample, lead = anchor.order[start + place], _lead_of_own_class(scratch, start, place)
             if samples.n_neighbors == 1 and abs(lead) > doubt:
                 is_missed = lead < 0
             else:
@@ -146,87 +133,48 @@ def _misses(
 
 
 @step
-def _sign(anchor: Anchor, feature: int) -> int:
-    return 1 - 2 * anchor.mask[feature]
+def _find_nearest(
+    anchor: Anchor, n_flips: int, start: int, position: int, scratch: _Scratch
+) -> int:
+    """Note the distances of one batch, whose blocks are at `position`. Returns where they end."""
+    labels, onward, backward = anchor.labels, scratch.onward, scratch.backward
+    pairs.begin_batch(scratch.terms, n_flips, start)
+    _forget(onward)
+    for tile in range(start // WIDTH, len(labels) // WIDTH):
+        changes = pairs.block(scratch.terms, n_flips, start, tile)
+        friends = strangers = filled(FAR)
+        for place in range(BATCH):
+            distances = load(anchor.blocks, position + place * WIDTH) + changes[place]
+            is_friend = load(labels, tile * WIDTH) == labels[np.uint64(start + place)]
+            to_friends = where(is_friend, distances, FAR)
+            to_strangers = where(is_friend, FAR, distances)
+            _lower(onward[place], 0, to_friends)
+            _lower(onward[place], WIDTH, to_strangers)
+            friends, strangers = lesser(friends, to_friends), lesser(strangers, to_strangers)
+        _lower(backward[0], tile * WIDTH, friends)
+        _lower(backward[1], tile * WIDTH, strangers)
+        position += BLOCK
+    return position
 
 
 @step
-def _lay_out(rough: np.ndarray, anchor: Anchor, flips: np.ndarray, scratch: _Scratch) -> float:
-    """Fill the tiles and norms of the flips. Returns the error that they can add to a distance."""
-    width, highest = rough.shape[1], filled(0)
-    for first in range(0, width, WIDTH):
-        norms = squares = filled(0)
-        for flip, feature in enumerate(flips):
-            x, sign = load(rough, feature * width + first), _sign(anchor, feature)
-            store(scratch.tiles, first * len(flips) + flip * WIDTH, -2 * sign * x)
-            norms, squares = norms + sign * x * x, squares + x * x
-        store(scratch.norms, first, norms)
-        highest = lanes.greater(highest, squares)
-    store(scratch.nearest, 0, highest)
-    return _error(len(flips), scratch.nearest[0, 0])
-
-
-@lean_kernel
-def _error(n_features: int, squares: np.ndarray) -> float:
-    """A bound on the rounding in a distance, given the samples' sums of x^2.
-
-    No partial sum tops 4 times the highest of those, and each step may lose 2^-24 of it. The
-    further 8 steps cover the rounding of the values, and the joining of the parts.
-    """
-    highest = 0.0
-    for square in squares:
-        highest = max(highest, square)
-    return (n_features + 8) * 4 * highest * 2.0**-24
-
-
-@step
-def _find_nearest(samples: Samples, anchor: Anchor, flips: np.ndarray, scratch: _Scratch) -> None:
-    """Fill `nearest` for the batch. A sample's own norm changes no lead, and is left out."""
-    labels, batch, own, nearest = samples.labels, scratch.batch, scratch.own, scratch.nearest
-    for flip, feature in enumerate(flips):
-        for place in range(BATCH):
-            own[flip, place] = samples.rough[np.uint64(feature), np.uint64(batch[place])]
-    for position in range(0, nearest.size, WIDTH):
-        store(nearest, position, filled(FAR))
-    for first in range(0, len(labels), WIDTH):
-        norms = load(scratch.norms, first)
-        low = high = norms, norms, norms, norms
-        for flip in range(len(flips)):
-            others = load(scratch.tiles, first * len(flips) + flip * WIDTH)
-            low = _plus_products(low, others, own[flip, :4])
-            high = _plus_products(high, others, own[flip, 4:])
-        changes = low + high
-        for place in range(BATCH):
-            sample, friends = np.uint64(batch[place]), 2 * place * WIDTH
-            distances = load(anchor.distances[sample], first) + changes[place]
-            is_friend = load(labels, first) == labels[sample]
-            _lower(nearest, friends, where(is_friend, distances, FAR))
-            _lower(nearest, friends + WIDTH, where(is_friend, FAR, distances))
+def _forget(minima: np.ndarray) -> None:
+    for position in range(0, minima.size, WIDTH):
+        store(minima, position, filled(FAR))
 
 
 @step
 def _lower(minima: np.ndarray, position: int, distances: Lanes) -> None:
-    store(minima, position, lanes.lesser(load(minima, position), distances))
+    store(minima, position, lesser(load(minima, position), distances))
 
 
 @step
-def _plus_products(sums: Quartet, others: Lanes, own: np.ndarray) -> Quartet:
-    """Fused or not, as the processor likes: the doubt covers both."""
-    return (
-        add_exact_product(own[0], others, sums[0]),
-        add_exact_product(own[1], others, sums[1]),
-        add_exact_product(own[2], others, sums[2]),
-        add_exact_product(own[3], others, sums[3]),
-    )
-
-
-@step
-def _lead_of_own_class(nearest: np.ndarray, place: int) -> float:
+def _lead_of_own_class(scratch: _Scratch, start: int, place: int) -> float:
     """The least distance to another class, minus the least to the sample's own."""
-    friend = stranger = FAR
+    friend, stranger = scratch.backward[0, start + place], scratch.backward[1, start + place]
     for lane in range(WIDTH):
-        friend = min(friend, nearest[place, 0, lane])
-        stranger = min(stranger, nearest[place, 1, lane])
+        friend = min(friend, scratch.onward[place, 0, lane])
+        stranger = min(stranger, scratch.onward[place, 1, lane])
     return stranger - friend
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from cgpfc_cli.methods.subset_search import additions, fitness
+from cgpfc_cli.methods.subset_search import additions, fitness, neighbours
 from cgpfc_cli.methods.subset_search.fitness import NeighbourFitness, best_mask
 from tests.methods import reference
 from tests.relevance.reference import problem, problems
@@ -51,6 +51,24 @@ def test_differences_below_float32_decide(seed):
     # Taking nearly everything out of a large anchor leaves the most rounding behind.
     masks = np.vstack([np.ones((41, 40), dtype=bool), np.eye(40, dtype=bool)])
     np.testing.assert_array_equal(fitness_of(X, y, 1).misses(masks), plain_misses(X, y, masks))
+
+
+@given(problems(max_features=200), shares, st.sampled_from([0, 1e3]))
+def test_an_anchor_holds_every_distance_within_its_error(case, density, outlier):
+    X, y = case
+    X[0] += outlier
+    values = fitness_of(X, y, 1).values
+    samples, rng = neighbours.as_samples(values, y, 1), np.random.default_rng(0)
+    samples.miss_rates[:] = rng.random(len(y))
+    anchor = neighbours.as_anchor(samples, rng.random(len(values)) < density)
+    points, width = values[anchor.mask][:, anchor.order[: len(y)]].T, len(anchor.order)
+    plain = np.full((width, width), np.inf)
+    plain[: len(y), : len(y)] = np.square(points[:, None] - points).sum(axis=2)
+    np.fill_diagonal(plain, np.inf)
+    corners = [(row, at) for row in range(0, width, 8) for at in range(row // 16 * 16, width, 16)]
+    expected = np.ravel([plain[row : row + 8, at : at + 16] for row, at in corners])
+    blocks = np.where(anchor.blocks < 1e29, anchor.blocks, np.inf)
+    np.testing.assert_allclose(blocks, expected, rtol=0, atol=anchor.error)
 
 
 def floors_and_misses(X, y, n_chosen):
