@@ -18,6 +18,8 @@ from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.statistics import ALPHA, Comparison, Runs
 
 MODEL, CONTROL, BY_BATCH = "formula", "formula-shuffled", "formula-by-batch"
+# Folds learn from each other's samples, so a score varies more than a binomial's: by this factor.
+SHARED_TRAINING = 1.5
 BASELINES = {
     "l2": "L2 logistic regression",
     "l1": "L1 logistic regression",
@@ -80,12 +82,13 @@ class Findings:
         """
         y = self.cohort.y
         weights = np.bincount(patients(self.cohort), 1 / (np.bincount(y)[y] * (y.max() + 1)))
-        trials = 1 / np.sum(weights**2)
+        trials = 1 / (SHARED_TRAINING * np.sum(weights**2))
         right = trials * min(self.scores(MODEL).mean / 100, 1)
         wrong = trials - right
         low = betaincinv(right, wrong + 1, ALPHA / 2) if right else 0
         high = betaincinv(right + 1, wrong, 1 - ALPHA / 2) if wrong else 1
-        return 100 * float(low), 100 * float(high)
+        # A score below chance comes from folds that mirror each other, and does not carry over.
+        return 100 * float(low), 100 * max(float(high), 1 / len(self.cohort.classes))
 
     @cached_property
     def by_batch(self) -> float | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cgpfc_cli.analysis.findings import BASELINES, CONTROL, MODEL, Findings
+from cgpfc_cli.analysis.findings import BASELINES, CONTROL, MODEL, SHARED_TRAINING, Findings
 from cgpfc_cli.analysis.gene_section import FDR
 from cgpfc_cli.analysis.model_section import method_sentences
 from cgpfc_cli.data.names import listing
@@ -45,7 +45,10 @@ def _assessment(findings: Findings, is_validated: bool) -> Iterator[str]:
             f"The samples of each of {groups.nunique():,} subjects (by {groups.name}) were kept in "
             "one fold, and each subject counted once in tests and intervals."
         )
-    yield "The 95% interval is Clopper and Pearson's, on the effective number of subjects."
+    yield (
+        "The 95% interval is Clopper and Pearson's, on the effective number of subjects divided by "
+        f"{SHARED_TRAINING} to allow for overlapping training parts."
+    )
     n_shuffles = len(findings.scores(CONTROL))
     within = f" within {listing(design.batches)}" if design.batches else ""
     exact = ", which are all that are distinct" * (n_shuffles == design.n_labellings - 1)

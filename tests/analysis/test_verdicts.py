@@ -35,7 +35,7 @@ def test_replicated_noise_is_noise(examine, name):
     assert "40 samples count as 20 subjects" in verdict.evidence
     low, high = findings.interval
     assert low < 50 < high
-    assert high - low > 40  # as for 20 trials; 40 would give 32
+    assert high - low > 47  # 40 independent samples would give 40 at most
 
 
 def test_a_batch_that_equals_the_class_is_named(tmp_path):
