@@ -122,14 +122,14 @@ def main(n_studies: int = 200, first_seed: int = 0) -> None:
             title,
             len(part),
             *((part.verdict == verdict).sum() for verdict in ("yes", "no", "undecided")),
-            f"{part.covered.sum()} of {part.covered.count()}",
+            f"{part.covered.eq(True).sum()} of {part.covered.count()}",
         ]
         for title, part in parts.items()
     ]
     print(tabulate(table, ["", "Studies", "Yes", "No", "Undecided", "Interval holds"], "github"))
     print(
         f"Clean studies: {sum(clean.plain)} pass the test with free shuffles and no fields, and "
-        f"{sum(clean.is_grouped)} had samples grouped.\nIntervals: {rows.flattered.sum()} lie "
+        f"{sum(clean.is_grouped)} had samples grouped.\nIntervals: {rows.flattered.eq(True).sum()} lie "
         f"above the truth, and they are {rows.width.mean():.0f} points wide on average."
     )
 
