@@ -127,11 +127,10 @@ def main(n_studies: int = 200, first_seed: int = 0) -> None:
         for title, part in parts.items()
     ]
     print(tabulate(table, ["", "Studies", "Yes", "No", "Undecided", "Interval holds"], "github"))
-    print(
-        f"Clean studies: {sum(clean.plain)} pass the test with free shuffles and no fields, and "
-        f"{sum(clean.is_grouped)} had samples grouped.\nIntervals: {rows.flattered.eq(True).sum()} lie "
-        f"above the truth, and they are {rows.width.mean():.0f} points wide on average."
-    )
+    print(f"Clean studies that pass with free shuffles and no fields: {sum(clean.plain)}")
+    print(f"Clean studies in which samples were grouped: {sum(clean.is_grouped)}")
+    print(f"Intervals above the truth: {rows.flattered.eq(True).sum()}")
+    print(f"Mean width of the intervals: {rows.width.mean():.0f} points")
 
 
 if __name__ == "__main__":
