@@ -91,29 +91,41 @@ def evolve(
     size, own = search.population_size, own_operators(search.functions)
     rules = _breeding(search, n_terminals, own)
     work = new_workspace(rules, size, n_samples, rng)
-    memory = Memory(terminals, list(own.values()), size, len(work.plan) + len(work.path))
+    memory = Memory(terminals, list(own.values()), size, len(work.plan) + search.max_depth)
     perfect = 1.0
     if isinstance(objective, Criterion):
         score_batch = partial(_score_batch, objective, work.batch, n_samples)
         work = work._replace(score_batch=id(score_batch))
         perfect, objective = objective.perfect, in_python(n_samples)
 
-    parents = Population(np.empty(0, np.uint32), np.empty(0))
-    elite, elite_fitness = parents.roots, parents.fitness
+    parents = elite = _population(0)
     best_fitness, best_size, best_rank = -np.inf, 0, (-np.inf, 0)
     n_evaluations, n_nodes, history = 0, 0, []
     for generation in range(search.generations + 1):
-        roots, fitness, n_elite = np.empty(size, np.uint32), np.empty(size), len(elite)
-        roots[:n_elite], fitness[:n_elite] = elite, elite_fitness
-        children = Population(roots[n_elite:], fitness[n_elite:])
+        roots, fitness, sizes = everyone = _population(size)
+        n_elite = len(elite.roots)
+        roots[:n_elite], fitness[:n_elite], sizes[:n_elite] = elite
+        children = Population(*(column[n_elite:] for column in everyone))
         rate = float(search.mutation_rate_in(generation))
-        for brood in memory.broods(size - n_elite):
-            breed(memory.pool, memory.rows, rules, objective, work, parents, children, brood, rate)
+        made = 0
+        while made < len(children.roots):
+            litter = memory.make_room()
+            made = breed(
+                memory.pool,
+                memory.rows,
+                rules,
+                objective,
+                work,
+                parents,
+                children,
+                made,
+                litter,
+                rate,
+            )
 
-        sizes = memory.sizes(roots)
         n_evaluations += size - n_elite
         n_nodes += int(sizes[n_elite:].sum())
-        parents = Population(roots, fitness - search.parsimony * sizes)
+        parents = Population(roots, fitness - search.parsimony * sizes, sizes)
         leaders = _leaders(parents.fitness, sizes, max(search.elites, 1))
         first, kept = leaders[0], leaders[: search.elites]
         if (rank := (parents.fitness[first], -sizes[first])) > best_rank:
@@ -123,11 +135,15 @@ def evolve(
         if search.early_stop and best_fitness >= perfect:
             break
         memory.keep_only(roots, int(sizes.max()))
-        elite, elite_fitness = roots[kept], fitness[kept]
+        elite = Population(roots[kept], fitness[kept], sizes[kept])
     if not memory.best:
         raise ValueError("No formula has a fitness: each output or its fitness was not a number.")
     formula = to_formula(memory.pool, memory.best, names, own)
     return Evolved(formula, best_fitness, n_evaluations, n_nodes, history)
+
+
+def _population(size: int) -> Population:
+    return Population(np.empty(size, np.uint32), np.empty(size), np.empty(size, np.int64))
 
 
 def _score_batch(criterion: Criterion, batch: Batch, n_samples: int, count: int) -> None:

@@ -21,6 +21,7 @@ class Objective(NamedTuple):
     folds: np.ndarray = np.empty((0, 0), np.uint32)
     sizes: np.ndarray = np.empty((0, 3), np.int64)  # of those three parts
     ridge: float = 0.0
+    n_positive: float = 0.0
 
 
 def _padded(values: np.ndarray) -> np.ndarray:
@@ -31,7 +32,8 @@ def _padded(values: np.ndarray) -> np.ndarray:
 
 def sign(positive: np.ndarray) -> Objective:
     """Balanced accuracy of `output > 0`."""
-    return Objective(SIGN, len(positive), _padded(positive), _padded(np.ones(len(positive))))
+    target, weights = _padded(positive), _padded(np.ones(len(positive)))
+    return Objective(SIGN, len(positive), target, weights, n_positive=float(positive.sum()))
 
 
 def correlation(target: np.ndarray, weights: np.ndarray | None = None) -> Objective:
@@ -72,18 +74,16 @@ def is_finite(values: np.ndarray, start: int, length: int) -> bool:
 
 @step
 def sign_fitness(values: np.ndarray, start: int, objective: Objective) -> float:
-    poison = hits = calls = positives = samples = filled(0.0)
+    hits = calls = filled(0.0)
     for i in range(0, len(objective.target), WIDTH):
-        x, y, real = load(values, start + i), load(objective.target, i), load(objective.weights, i)
-        hits, calls = add_exact_product(x > 0.0, y, hits), add_exact_product(x > 0.0, real, calls)
-        positives, samples = positives + y, samples + real
-        poison = add_exact_product(x, 0.0, poison)
-    if total(poison) != 0:
-        return 0.0
-    n_positive, n_negative = np.float64(total(positives)), np.float64(total(samples - positives))
+        x = load(values, start + i)
+        called = add_exact_product(x, 0.0, x > 0.0)  # NaN if x is not finite
+        hits = add_exact_product(called, load(objective.target, i), hits)
+        calls = add_exact_product(called, load(objective.weights, i), calls)
+    n_positive, n_negative = objective.n_positive, objective.n_samples - objective.n_positive
     # One division of whole numbers, so that equal accuracies tie exactly.
     right = total(hits) * n_negative + (n_negative - total(calls - hits)) * n_positive
-    return right / (2 * n_positive * n_negative)
+    return right / (2 * n_positive * n_negative) if right > 0 else 0.0
 
 
 @step

@@ -82,9 +82,9 @@ def _where(builder: Any, condition: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("!=", condition, _FLOATS(None)), a, b)
 
 
-def _power_of_two(builder: Any, whole: Any) -> Any:
-    biased = builder.add(builder.fptosi(whole, _INTEGERS), _INTEGERS([127] * WIDTH))
-    return builder.bitcast(builder.shl(biased, _INTEGERS([23] * WIDTH)), _FLOATS)
+def _shifted_to_exponent(builder: Any, values: Any) -> Any:
+    bits = builder.shl(builder.bitcast(values, _INTEGERS), _INTEGERS([23] * WIDTH))
+    return builder.bitcast(bits, _FLOATS)
 
 
 def _exponent(builder: Any, positive: Any) -> Any:
@@ -176,7 +176,7 @@ magnitude = _lanewise(_builtin("fabs"))
 root = _lanewise(_builtin("sqrt"))
 multiply_add = _lanewise(_fused)
 add_exact_product = _lanewise(_builtin("fmuladd"))  # fused or not, an exact product gives the same
-power_of_two = _lanewise(_power_of_two)  # of whole numbers from -126 to 127
+shifted_to_exponent = _lanewise(_shifted_to_exponent)  # 2 ** (the lowest nine bits - 127)
 interleave_low = _lanewise(_interleaving(0))  # a[0], b[0], a[1], b[1], ... b[7]
 interleave_high = _lanewise(_interleaving(WIDTH // 2))
 total = _lanewise(_total, returns=types.float32)
@@ -221,5 +221,17 @@ def _store(typing_context: Any, array: Any, position: Any, lanes: Any) -> Any:
     return types.void(array, position, lanes), generate
 
 
+def _prefetch(typing_context: Any, array: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
+        to_read, all_caches, data = map(cgutils.int32_t, (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, to_read, all_caches, data])
+
+    return types.void(array, position), generate
+
+
+prefetch: Any = intrinsic(_prefetch)  # prefetch(array, position), of any flat array; only a hint
 load: Any = intrinsic(_load)  # load(array, position), from a flat float32 array, unchecked
 store: Any = intrinsic(_store)  # store(array, position, lanes)

@@ -22,15 +22,15 @@ from cgpfc_cli.gp.lanes import (
     load,
     magnitude,
     multiply_add,
-    power_of_two,
     root,
+    shifted_to_exponent,
     store,
     total,
     where,
 )
 from cgpfc_cli.gp.outputs import aligned, padded_length
 
-ROUNDER = 1.5 * 2**23  # float32 has no fractions at this size
+ROUNDER = 1.5 * 2**23 + 128  # float32 has no fractions at this size; 128 makes an exponent of it
 MAX_STEPS = 30
 TOLERANCE = 1e-4  # on the Newton decrement squared, before the last step
 
@@ -61,12 +61,12 @@ def _riffle(source: np.ndarray, target: np.ndarray) -> None:
 @step
 def _sigmoid(t: Lanes) -> Lanes:
     exponent = lesser(greater(t * -1.44269504, -40.0), 40.0)  # exp(-t) = 2 ** exponent
-    whole = exponent + ROUNDER - ROUNDER
-    part = exponent - whole
-    power = multiply_add(part, 0.00957010, 0.05591786)  # 2 ** part, within 3e-6
-    power = multiply_add(part, multiply_add(part, power, 0.24024745), 0.69312181)
-    power = multiply_add(part, power, 0.99999926)
-    return 1.0 / add_exact_product(power, power_of_two(whole), 1.0)
+    whole = exponent + ROUNDER
+    part = exponent - (whole - ROUNDER)
+    half = multiply_add(part, 0.00957010 / 2, 0.05591786 / 2)  # of 2 ** part, within 3e-6
+    half = multiply_add(part, multiply_add(part, half, 0.24024745 / 2), 0.69312181 / 2)
+    half = multiply_add(part, half, 0.99999926 / 2)
+    return 1.0 / add_exact_product(half, shifted_to_exponent(whole), 1.0)
 
 
 @step

@@ -1,8 +1,8 @@
 """The outputs of trees on the training samples.
 
-A row holds one node's outputs for all samples. A new tree is computed along its new nodes only,
-in scratch rows. The older subtrees that it needs are computed once and kept, until the cache is
-full and starts afresh.
+A row holds one node's outputs for all samples. New trees are computed along their new nodes only,
+in scratch rows: one for each tree of a litter, then some that they share. The older subtrees that
+they need are computed once and kept, until the cache is full and starts afresh.
 """
 
 from collections.abc import Sequence
@@ -38,9 +38,11 @@ from cgpfc_cli.gp.trees import (
     SUB,
     TANH,
     Pool,
+    size_of,
 )
 
 SHORT_ROW = 192  # samples
+LITTER = 32  # trees computed together, at most
 
 Places = tuple[int, ...]  # a row's length, and where a node's row and its three children's start
 
@@ -55,6 +57,7 @@ class Rows(NamedTuple):
     end: int
     next_free: np.ndarray  # one counter
     owners: np.ndarray  # the node of each cached row
+    order: np.ndarray  # of the nodes that wait to be computed
     apply_primitive: int = 0  # the `id` of that function, with its first two arguments bound
 
 
@@ -72,15 +75,17 @@ def padded_length(n_samples: int) -> int:
 def new_rows(terminals: np.ndarray, n_scratch: int, n_cached: int) -> Rows:
     n_terminals, n_samples = terminals.shape
     length, first_scratch = padded_length(n_samples), n_terminals + 1
-    first_cached = first_scratch + n_scratch
+    first_cached = first_scratch + LITTER + n_scratch
     values = aligned((first_cached + n_cached) * length)
     features = values.reshape(-1, length)[1:first_scratch]
     features[:, :n_samples] = terminals
     # Padding repeats a sample, so it is finite or constant exactly when the samples are.
     features[:, n_samples:] = terminals[:, :1]
     end = first_cached + n_cached
-    owners = np.zeros(end, np.uint32)
-    return Rows(values, length, first_scratch, first_cached, end, np.array([first_cached]), owners)
+    owners, order = np.zeros(end + 1, np.uint32), np.empty(n_cached + LITTER * n_scratch, np.uint32)
+    return Rows(
+        values, length, first_scratch, first_cached, end, np.array([first_cached]), owners, order
+    )
 
 
 def apply_primitive(
@@ -137,8 +142,16 @@ def _apply(operator: int, constant: float, values: np.ndarray, places: Places) -
 
 
 @step
-def _compute(node: Any, left: int, right: int, third: int, rows: Rows, row: int) -> None:
-    """Apply a node to its children's rows."""
+def _inputs(nodes: np.ndarray, index: int) -> tuple[int, int, int]:
+    children = nodes[index].children
+    return nodes[children[0]].row, nodes[children[1]].row, nodes[children[2]].row
+
+
+@step
+def _compute(nodes: np.ndarray, index: int, rows: Rows) -> None:
+    """Fill a node's row from its children's rows."""
+    node = nodes[index]
+    row, (left, right, third) = node.row, _inputs(nodes, index)
     operator, values, length = node.operator, rows.values, rows.length
     _, out, a, b, _ = places = length, row * length, left * length, right * length, third * length
     if operator < DIV and length <= SHORT_ROW and fits_a_register(filled(operator)):
@@ -155,47 +168,68 @@ def _compute(node: Any, left: int, right: int, third: int, rows: Rows, row: int)
 
 
 @step
-def _cache(nodes: np.ndarray, top: int, rows: Rows, stack: np.ndarray) -> None:
-    """Give a row to a subtree, and first to whatever below it has none."""
-    stack[0], height = top, 1
-    while height:
-        node = nodes[stack[height - 1]]
-        left, right, third = nodes[node.left].row, nodes[node.right].row, nodes[node.third].row
-        if min(left, right, third) == 0:
-            stack[height] = node.left if left == 0 else node.right if right == 0 else node.third
-            height += 1
-        else:
-            node.row = rows.next_free[0]
-            rows.owners[node.row] = stack[height - 1]
-            rows.next_free[0] += 1
-            _compute(node, left, right, third, rows, node.row)
-            height -= 1
+def _reserve(nodes: np.ndarray, index: int, owners: np.ndarray, free: int) -> int:
+    """Give a node the row `free` if it has none, without a branch. Returns the next free row."""
+    lacks_row = nodes[index].row == 0
+    owners[np.uint32(free)] = index
+    nodes[index].row += lacks_row * free
+    return free + lacks_row
 
 
 @step
-def _row(nodes: np.ndarray, index: int, first_new: int, rows: Rows, stack: np.ndarray) -> np.uint32:
-    is_old = index < first_new
-    if is_old & (nodes[index].row == 0):
-        _cache(nodes, index, rows, stack)
-    kept, scratch = nodes[index].row, np.uint32(rows.first_scratch + index - first_new)
-    return kept if is_old else scratch
+def _reserve_below(nodes: np.ndarray, index: int, owners: np.ndarray, free: int) -> int:
+    for branch in range(3):
+        free = _reserve(nodes, nodes[index].children[branch], owners, free)
+    return free
 
 
 @step
-def output_of(pool: Pool, root: int, first_new: int, rows: Rows, stack: np.ndarray) -> int:
-    """Where in `rows.values` the tree's outputs start; they last until the next call.
-
-    The tree's own nodes are those from `first_new` to the end of the pool.
-    """
-    nodes = pool.nodes
-    if rows.next_free[0] + nodes[root].n_nodes > rows.end:
-        for row in range(rows.first_cached, rows.next_free[0]):
-            nodes[rows.owners[row]].row = 0
+def _reserve_rows(pool: Pool, roots: np.ndarray, first_new: int, rows: Rows) -> int:
+    """Give a cached row to each older node that the trees need. Returns the first of those rows."""
+    nodes, owners, most = pool.nodes, rows.owners, 0
+    for root in roots:
+        most += size_of(nodes[root])
+    if rows.next_free[0] + most > rows.end:
+        for index in owners[rows.first_cached : rows.next_free[0]]:
+            nodes[index].row *= index >= first_new  # a dropped owner's place may be a new node's
         rows.next_free[0] = rows.first_cached
+    first = row = free = rows.next_free[0]
+    for root in roots:
+        free = _reserve(nodes, root, owners, free)
     for new in range(first_new, pool.used[0]):
-        node = nodes[np.uint32(new)]
-        left = _row(nodes, node.left, first_new, rows, stack)
-        right = _row(nodes, node.right, first_new, rows, stack)
-        third = _row(nodes, node.third, first_new, rows, stack)
-        _compute(node, left, right, third, rows, np.uint32(rows.first_scratch + new - first_new))
-    return _row(nodes, root, first_new, rows, stack) * rows.length
+        free = _reserve_below(nodes, np.uint32(new), owners, free)
+    while row < free:
+        free = _reserve_below(nodes, owners[np.uint32(row)], owners, free)
+        row += 1
+    rows.next_free[0] = free
+    return first
+
+
+@step
+def _sort_by_depth(
+    nodes: np.ndarray, indices: np.ndarray, order: np.ndarray, starts: np.ndarray
+) -> None:
+    """A counting sort, which puts each node after its children."""
+    for depth in range(len(starts)):
+        starts[depth] = 0
+    for index in indices:
+        starts[nodes[index].depth + 1] += 1
+    for depth in range(1, len(starts)):
+        starts[depth] += starts[depth - 1]
+    for index in indices:
+        order[starts[nodes[index].depth]] = index
+        starts[nodes[index].depth] += 1
+
+
+@step
+def compute_trees(
+    pool: Pool, roots: np.ndarray, first_new: int, rows: Rows, by_depth: np.ndarray
+) -> None:
+    """Fill the rows of `roots`. The nodes from `first_new` on must come with scratch rows."""
+    first = _reserve_rows(pool, roots, first_new, rows)
+    older, n_new = rows.owners[first : rows.next_free[0]], pool.used[0] - first_new
+    _sort_by_depth(pool.nodes, older, rows.order, by_depth)
+    for new in range(n_new):
+        rows.order[np.uint32(len(older) + new)] = first_new + new
+    for index in rows.order[: len(older) + n_new]:
+        _compute(pool.nodes, index, rows)

@@ -6,7 +6,7 @@ always comes after its children in the pool. Node 0 stands for "no child", and n
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,13 +18,12 @@ from cgpfc_cli.formula.tree import Call, Constant, Feature, Formula
 FEATURE, CONSTANT, ADD, SUB, MUL, MIN, MAX, IF, DIV, LOG, SQRT, ABS, TANH, OWN = range(14)
 BUILT_IN = ("add", "sub", "mul", "min", "max", "if", "div", "log", "sqrt", "abs", "tanh")
 
+LEAVES, INNER = range(2)
+
 NODE = np.dtype(
     [
-        ("left", "u4"),
-        ("right", "u4"),
-        ("third", "u4"),
-        ("n_nodes", "u4"),
-        ("n_inner", "u4"),
+        ("children", "u4", (3,)),
+        ("counts", "u4", (2,)),  # of its tree's LEAVES and INNER nodes
         ("row", "u4"),  # where its outputs are kept; 0 if they are not
         ("value", "f4"),  # of a constant
         ("operator", "u2"),
@@ -39,34 +38,40 @@ class Pool(NamedTuple):
     used: np.ndarray  # one counter
 
 
-def new_pool(n_terminals: int) -> Pool:
+def new_pool(n_terminals: int, n_more: int) -> Pool:
     nodes = np.zeros(n_terminals + 1, NODE)
     nodes["operator"] = FEATURE
-    nodes["n_nodes"][1:] = 1
+    nodes["counts"][1:, LEAVES] = 1
     nodes["row"] = np.arange(len(nodes))
     nodes["row"][0] = 1  # "no child" never needs computing
-    return Pool(nodes, np.array([len(nodes)]))
+    return with_room(Pool(nodes, np.array([len(nodes)])), n_more)
 
 
 def with_room(pool: Pool, n_more: int) -> Pool:
-    """The pool, or a larger copy. Kernels never check for room."""
+    """The pool, or a larger copy. `add_node` never checks for room."""
     used = pool.used[0]
     if used + n_more <= len(pool.nodes):
         return pool
-    nodes = np.empty(used + used // 2 + 2 * n_more, NODE)  # costs no memory until it is written
+    nodes = np.empty(used + used // 2 + n_more, NODE)  # costs no memory until it is written
     nodes[:used].view(np.uint8)[:] = pool.nodes[:used].view(np.uint8)
     return Pool(nodes, pool.used)
 
 
 @step
-def add_node(pool: Pool, operator: int, left: int, right: int, third: int) -> np.uint32:
+def size_of(node: Any) -> np.int64:
+    return np.int64(node.counts[LEAVES] + node.counts[INNER])
+
+
+@step
+def add_node(pool: Pool, operator: int, left: int, right: int, third: int, row: int) -> np.uint32:
     index = np.uint32(pool.used[0])
     pool.used[0] += 1
     node, a, b, c = pool.nodes[index], pool.nodes[left], pool.nodes[right], pool.nodes[third]
     is_inner = operator > CONSTANT
-    node.operator, node.left, node.right, node.third, node.row = operator, left, right, third, 0
-    node.n_nodes = 1 + a.n_nodes + b.n_nodes + c.n_nodes
-    node.n_inner = is_inner + a.n_inner + b.n_inner + c.n_inner
+    node.operator, node.row = operator, row
+    node.children[0], node.children[1], node.children[2] = left, right, third
+    node.counts[LEAVES] = 1 - is_inner + a.counts[LEAVES] + b.counts[LEAVES] + c.counts[LEAVES]
+    node.counts[INNER] = is_inner + a.counts[INNER] + b.counts[INNER] + c.counts[INNER]
     node.depth = is_inner + max(a.depth, b.depth, c.depth)
     return index
 
@@ -84,8 +89,8 @@ def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int, owners: np
         moved[root] = 1
     for index in range(len(moved) - 1, n_terminals, -1):
         if moved[index]:
-            node = nodes[index]
-            moved[node.left] = moved[node.right] = moved[node.third] = 1
+            for branch in range(3):
+                moved[nodes[index].children[branch]] = 1
     for index in range(first):
         moved[index] = index
     kept = first
@@ -93,8 +98,8 @@ def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int, owners: np
         if moved[index]:
             nodes[kept] = nodes[index]
             node = nodes[kept]
-            node.left, node.right = moved[node.left], moved[node.right]
-            node.third = moved[node.third]
+            for branch in range(3):
+                node.children[branch] = moved[node.children[branch]]
             moved[index] = owners[node.row] = kept
             kept += 1
     for position in range(len(roots)):
@@ -104,11 +109,11 @@ def drop_unreachable(pool: Pool, roots: np.ndarray, n_terminals: int, owners: np
 
 def to_formula(pool: Pool, root: int, names: Sequence[str], own: Mapping[str, Operator]) -> Formula:
     # A nested function that called itself would be a cycle, and keep the pool until a collection.
-    *children, _, _, _, value, operator, _ = pool.nodes[root].item()
+    children, _, _, value, operator, _ = pool.nodes[root].item()
     if operator == FEATURE:
         return Feature(names[root - 1])
     if operator == CONSTANT:
         return Constant(value)
-    arguments = [to_formula(pool, child, names, own) for child in children if child]
+    arguments = [to_formula(pool, child, names, own) for child in children.tolist() if child]
     name = (*BUILT_IN, *own)[operator - ADD]
     return Call(name, tuple(arguments), own.get(name))

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tracemalloc
+from functools import reduce
 from itertools import accumulate
 
 import numpy as np
@@ -22,7 +23,7 @@ from cgpfc_cli.folds import stratified_folds
 from cgpfc_cli.formula.operators import OPERATORS, own_operators
 from cgpfc_cli.formula.tree import Call, Constant
 from cgpfc_cli.gp import engine, fitness, memory
-from cgpfc_cli.gp.breeding import cut, tournament
+from cgpfc_cli.gp.breeding import CUT, finish_cuts, start_cut, tournament
 from cgpfc_cli.gp.chance import stream
 from cgpfc_cli.gp.criteria import Criterion
 from cgpfc_cli.gp.engine import Search, evolve
@@ -31,7 +32,14 @@ from tests.formula.primitives import blend, gap, square
 
 # Steps have no entry point of their own.
 compiled_tournament = njit(lambda *arguments: tournament(*arguments))
-compiled_cut = njit(lambda *arguments: cut(*arguments))
+
+
+@njit
+def draw_cuts(state, nodes, root, cuts, paths, going):
+    for number in range(len(cuts)):
+        start_cut(state, cuts[number], root, 0.9)
+    finish_cuts(nodes, cuts, paths, going)
+
 
 NAMES = [f"g{i}" for i in range(8)]
 PLAIN_OPERATORS = {
@@ -91,11 +99,15 @@ def watch(monkeypatch):
         generations, breed = [], engine.breed
 
         def watched(pool, rows, rules, objective, work, parents, children, *rest):
-            breed(pool, rows, rules, objective, work, parents, children, *rest)
+            made = breed(pool, rows, rules, objective, work, parents, children, *rest)
+            if made < len(children.roots):
+                return made
             own = own_operators(search.functions)
             formulas = [to_formula(pool, root, NAMES, own) for root in children.roots]
+            assert [formula.size for formula in formulas] == children.sizes.tolist()
             generations.append(list(zip(formulas, children.fitness, strict=True)))
             run.state = pool, rows, work, children.roots.copy()
+            return made
 
         with monkeypatch.context() as patch:
             patch.setattr(engine, "breed", watched)
@@ -237,9 +249,10 @@ def test_how_memory_is_managed_changes_no_result(monkeypatch):
     objective = fitness.logistic(positive, stratified_folds(positive.astype(int), 3, None, 0), 0.01)
     search = Search(90, generations=25, elites=0, early_stop=False, functions=EVERY_FUNCTION)
     roomy = evolve(terminals, NAMES, objective, search, np.random.default_rng(0))
-    for name, value in {"CACHE_BYTES": 0, "RESERVED_NODES": 400, "SPARE_NODES": 0}.items():
+    # In litters of one, each child is finished before the next is begun.
+    for name, value in {"FIRST_NODES": 0, "SPARE_NODES": 0, "CACHE_BYTES": 0, "LITTER": 1}.items():
         monkeypatch.setattr(memory, name, value)
-    assert evolve(terminals, NAMES, objective, search, np.random.default_rng(0)) == roomy
+        assert evolve(terminals, NAMES, objective, search, np.random.default_rng(0)) == roomy
 
 
 def traced_search(search):
@@ -263,7 +276,7 @@ def test_a_search_frees_its_memory_without_the_collector():
 
 def test_a_large_population_reserves_little_more_than_it_uses():
     _, peak = traced_search(Search(200_000, generations=1, early_stop=False))
-    assert peak < 500e6  # room for every child to be as large as it can be would take 1,500e6
+    assert peak < 150e6  # room for every child to be as large as it can be would take 1,500e6
 
 
 def test_mutation_rises_after_the_tenth_generation():
@@ -282,15 +295,17 @@ def test_cuts_are_uniform_among_inner_nodes_and_among_leaves(watch, monkeypatch)
     terminals, positive = problem(6)
     watch(terminals, fitness.sign(positive), Search(20, generations=0, initial_depth=3))
     pool, _, work, roots = watch.state
-    root = roots[pool.nodes["n_nodes"][roots].argmax()]
+    root = roots[pool.nodes["counts"][roots].sum(axis=1).argmax()]
+    cuts, paths = np.empty(20_000, CUT), np.empty((3, 20_000, 2), np.uint32)
+    draw_cuts(work.state, pool.nodes, root, cuts, paths, np.empty(20_000, np.uint32))
     counts, is_inner = {}, {}
-    for _ in range(20_000):
-        node, level = compiled_cut(work.state, pool.nodes, root, 0.9, work.path)
-        place = tuple(work.path[:level, 1])
-        counts[place], is_inner[place] = counts.get(place, 0) + 1, pool.nodes["n_inner"][node] > 0
-    n_inner, n_nodes = pool.nodes["n_inner"][root], pool.nodes["n_nodes"][root]
-    shares = [0.9 / n_inner if is_inner[p] else 0.1 / (n_nodes - n_inner) for p in counts]
-    assert len(counts) == n_nodes
+    for number, (node, level, _, _) in enumerate(cuts.tolist()):
+        place = tuple(paths[:level, number, 1])
+        assert reduce(lambda at, branch: pool.nodes["children"][at, branch], place, root) == node
+        counts[place], is_inner[place] = counts.get(place, 0) + 1, pool.nodes["depth"][node] > 0
+    n_leaves, n_inner = pool.nodes["counts"][root]
+    shares = [0.9 / n_inner if is_inner[place] else 0.1 / n_leaves for place in counts]
+    assert len(counts) == n_leaves + n_inner
     assert chisquare(list(counts.values()), 20_000 * np.array(shares)).pvalue > 0.001
 
 
