@@ -8,7 +8,7 @@ from cgpfc_cli.compiled import kernel
 from cgpfc_cli.methods.base import Selector
 from cgpfc_cli.parameters import Count, Share
 from cgpfc_cli.preprocessing.imputation import impute
-from cgpfc_cli.preprocessing.scaling import Scaling
+from cgpfc_cli.preprocessing.scaling import self_scaled
 from cgpfc_cli.relevance.anova import f_scores, top_by_f
 from cgpfc_cli.relevance.uncertainty import relevant_features
 
@@ -62,7 +62,7 @@ class RedundancyClustering(Selector):
         """Cluster the features of `X`, of shape (n_samples, n_features), given class labels."""
         X, y, _ = self._training_set(X, y)
         if self.values == "three-level":
-            X = np.array(Scaling.fit(X, "three-level").transform(X), dtype=np.float64, order="C")
+            X = np.array(self_scaled(X, "three-level"), dtype=np.float64, order="C")
         columns, relevance, _ = relevant_features(X, y)
         enough = relevance > self.min_relevance
         columns, relevance = columns[enough], relevance[enough]
@@ -144,6 +144,11 @@ def _assign(
     return n_seeds
 
 
+def _by_cluster(labels: np.ndarray) -> np.ndarray:
+    """The columns of the first cluster, then those of the second, and so on."""
+    return np.argsort(labels, kind="stable")[np.count_nonzero(labels < 0) :]
+
+
 def loose_pairs(X: Any, labels: np.ndarray, threshold: float) -> float:
     """The share of pairs within a cluster whose absolute correlation is at most `threshold`.
 
@@ -151,9 +156,11 @@ def loose_pairs(X: Any, labels: np.ndarray, threshold: float) -> float:
     `X` and `labels` are as in `silhouettes`. NaN if no cluster has two features.
     """
     X, labels = np.asarray(X, dtype=np.float64), np.asarray(labels)
-    X, n_loose, n_pairs = impute(X, X), 0, 0
-    for cluster in np.flatnonzero(np.bincount(labels[labels >= 0]) > 1):
-        members = _unit_vectors(X, np.flatnonzero(labels == cluster))
+    columns = _by_cluster(labels)
+    sizes = np.bincount(labels[columns])
+    vectors = _unit_vectors(impute(X, X), columns[sizes[labels[columns]] > 1])
+    n_loose = n_pairs = 0
+    for members in np.split(vectors, np.cumsum(sizes[sizes > 1]))[:-1]:
         n_pairs += len(members) * (len(members) - 1) // 2
         height = max(MOST_CORRELATIONS // len(members), 1)
         for start in range(0, len(members), height):
@@ -180,7 +187,7 @@ def silhouettes(X: Any, labels: np.ndarray) -> tuple[float, float]:
         By Rousseeuw's definition, where a singleton scores 0. Both are NaN for a lone cluster.
     """
     X, labels = np.asarray(X, dtype=np.float64), np.asarray(labels)
-    columns = np.argsort(labels, kind="stable")[np.count_nonzero(labels < 0) :]
+    columns = _by_cluster(labels)
     _, clusters, sizes = np.unique(labels[columns], return_inverse=True, return_counts=True)
     if len(sizes) < 2:
         return np.nan, np.nan
@@ -205,11 +212,11 @@ def _closeness(
     between |z . c| and |z . c| + r, and equals |z . c| if that exceeds r, as no product changes
     sign. So centres settle nearly every pair of a feature and a cluster. `clusters` is sorted.
     """
-    members = np.split(vectors, np.cumsum(sizes)[:-1])
-    centres = vectors[np.cumsum(sizes) - sizes]
+    starts = np.cumsum(sizes) - sizes
+    members = {c: vectors[starts[c] : starts[c] + sizes[c]] for c in np.flatnonzero(sizes > 1)}
+    centres = vectors[starts]
     radii = np.zeros(len(sizes), dtype=np.float32)
-    for cluster in np.flatnonzero(sizes > 1):
-        aligned = members[cluster]
+    for cluster, aligned in members.items():
         aligned[aligned @ aligned[0] < 0] *= -1
         centres[cluster] = aligned.mean(axis=0)
         offsets = aligned - centres[cluster]

@@ -21,7 +21,7 @@ from cgpfc_cli.gp.engine import Evolved, Search, SearchSettings, evolve
 from cgpfc_cli.methods.base import Supervised
 from cgpfc_cli.methods.clustering import RedundancyClustering
 from cgpfc_cli.parameters import Count, Positive, Seed, Share
-from cgpfc_cli.preprocessing.scaling import Scaling
+from cgpfc_cli.preprocessing.scaling import Scaling, self_scaled
 
 Values = Literal["standardised", "three-level"]
 Fitness = Literal["logistic", "sign", "auc", "fisher", "information-gain"] | criteria.OwnFitness
@@ -135,17 +135,16 @@ class CGPFC(_Transformer, SearchSettings):
         """
         X, y, self.classes_ = self._training_set(X, y)
         if self.terminals == "all":
-            columns = np.flatnonzero(X.min(axis=0) < X.max(axis=0))
+            columns = np.flatnonzero(np.not_equal(X, X[0]).any(axis=0))
             columns = columns if len(columns) else np.arange(1)
         elif representatives is None:
             columns = RedundancyClustering(self.threshold).fit(X, y).representatives_
         else:
             columns = np.asarray(representatives)
-        candidates = X if self.terminals == "all" and len(columns) == X.shape[1] else X[:, columns]
-        scaling = Scaling.fit(candidates, self.values)
-        terminals = scaling.transform(candidates).T
+        takes_all = self.terminals == "all" and len(columns) == X.shape[1]
+        terminals = self_scaled(X if takes_all else X.take(columns, axis=1), self.values).T
         all_names = self._feature_names()
-        names = [all_names[column] for column in columns]
+        names = all_names if takes_all else [all_names[column] for column in columns.tolist()]
 
         results = list(self._evolve(terminals, names, y, groups))
         self.formulas_ = [result.formula for result in results]
@@ -155,9 +154,10 @@ class CGPFC(_Transformer, SearchSettings):
         self.n_evaluations_ = sum(result.n_evaluations for result in results)
         self.n_nodes_evaluated_ = sum(result.n_nodes_evaluated for result in results)
         self.features_used_ = features_of(self.formulas_)
-        position = {name: at for at, name in enumerate(names)}
-        used = [position[name] for name in self.features_used_]
-        self.columns_, self.scaling_ = columns[used], scaling.take(used)
+        used = set(self.features_used_)
+        position = {name: at for at, name in enumerate(names) if name in used}
+        self.columns_ = columns[[position[name] for name in self.features_used_]]
+        self.scaling_ = Scaling.fit(X[:, self.columns_], self.values)
         return self
 
     def transform(self, X: Any) -> np.ndarray:

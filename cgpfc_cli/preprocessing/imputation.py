@@ -6,8 +6,9 @@ import numpy as np
 def training_medians(X: np.ndarray) -> np.ndarray:
     """Each feature's median, which stands in for its missing cells; 0 if it has no values."""
     ordered = np.sort(X, axis=0)  # missing cells sort last
-    present = np.count_nonzero(~np.isnan(X), axis=0)
-    columns = np.arange(X.shape[1])
+    columns, present = np.arange(X.shape[1]), np.full(X.shape[1], len(X))
+    has_gaps = np.isnan(ordered[-1])
+    present[has_gaps] -= np.count_nonzero(np.isnan(X[:, has_gaps]), axis=0)
     return np.nan_to_num(
         ordered[(present - 1) // 2, columns] / 2 + ordered[present // 2, columns] / 2
     )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from cgpfc_cli.preprocessing.imputation import training_medians
 
@@ -57,10 +56,10 @@ class Scaling:
                     np.clip(block, -LARGEST, LARGEST, out=target)
         return scaled
 
-    def take(self, columns: ArrayLike) -> Self:
-        """The scaling of these column positions, in this order."""
-        at = np.asarray(columns, dtype=np.intp)
-        return type(self)(self.kind, self.fill[at], self.centre[at], self.spread[at])
+
+def self_scaled(X: np.ndarray, kind: Literal["standardised", "three-level"]) -> np.ndarray:
+    """`Scaling.fit(X, kind).transform(X)` where no cell is missing, which spares the medians."""
+    return Scaling(kind, np.zeros(X.shape[1]), *_moments(X)).transform(X)
 
 
 def learn_moments(training: np.ndarray) -> dict[str, np.ndarray]:

@@ -101,12 +101,12 @@ def _accepted_cut(
         n_candidates += is_candidate
         if is_candidate & (entropy < least):
             least, cut = entropy, i + 1
-    if cut == 0:
+    # N gain > log2 C + log2(3^k - 2) - k H + k1 H1 + k2 H2, where C counts the candidate cuts.
+    cost = n_log_n[n_candidates] / n_candidates + class_costs[k] * table.bit
+    if cut == 0 or whole - least <= cost - k * (whole / size):  # H1 and H2 can only add to it
         return 0
     lower, k_lower = _entropy(labels[:cut], n_log_n, below)
     upper, k_upper = _entropy(labels[cut:], n_log_n, above)
-    # N gain > log2 C + log2(3^k - 2) - k H + k1 H1 + k2 H2, where C counts the candidate cuts.
-    cost = n_log_n[n_candidates] / n_candidates + class_costs[k] * table.bit
     cost += k_lower * (lower / cut) + k_upper * (upper / (size - cut)) - k * (whole / size)
     return cut if whole - least > cost else 0
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -10,6 +11,8 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
 from cgpfc_cli.methods.scoring.classifiers import CLASSIFIERS
+from cgpfc_cli.methods.scoring.distances import squared_distances
+from cgpfc_cli.methods.scoring.levels import ranked, steps
 
 every_classifier = pytest.mark.parametrize("name", CLASSIFIERS)
 
@@ -55,6 +58,29 @@ def test_predicts_as_scikit_learn_on_scaled_values(name, settings, reference, n_
     np.testing.assert_array_equal(classify(name, X, y, X_test, **settings)[0], expected)
 
 
+@given(seed=st.integers(0, 1000), n=st.integers(1, 40), width=st.integers(1, 30))
+def test_distances_equal_scipys(seed, n, width):
+    rng = np.random.default_rng(seed)
+    new, X, weights = rng.normal(size=(3, width)), rng.normal(size=(n, width)), rng.random(width)
+    expected = cdist(new, X, "sqeuclidean", w=weights)
+    np.testing.assert_allclose(squared_distances(new, X, weights), expected, rtol=1e-14)
+
+
+@given(
+    seed=st.integers(0, 1000), n=st.integers(1, 12), most=st.integers(1, 5), odd=st.integers(0, 299)
+)
+def test_levels_equal_numpys_distinct_values(seed, n, most, odd):
+    """Only one column may have more than three."""
+    rng = np.random.default_rng(seed)
+    X = rng.choice(rng.normal(size=3), (n, 300))
+    X[:, odd] = rng.integers(most, size=n)
+    for column, ranks, levels, step in zip(X.T, *ranked(X), steps(X), strict=True):
+        distinct, positions = np.unique(column, return_inverse=True)
+        assert ranks.tolist() == positions.tolist()
+        assert levels[: len(distinct)].tolist() == distinct.tolist()
+        assert step == np.ptp(distinct) / max(len(distinct) - 1, 1)
+
+
 def test_the_first_of_equally_near_samples_wins():
     assert classify("knn", [[2], [0], [0]], [1, 0, 1], [[1], [0]])[0].tolist() == [1, 0]
 
@@ -67,7 +93,7 @@ def test_an_outlier_does_not_blur_the_nearest_neighbour():
 def test_naive_bayes_follows_its_formula(seed, coarse):
     X, y, X_test, _ = problem(seed, 2)
     X, X_test = np.sign(X) if coarse else X, X_test[:2]
-    X[:, 0] = 7
+    X[:, 0], X_test[1, :4] = 7, X_test[0, :4]  # a repeated value is looked up
     odds = [plain_log_joint(X, y, x, 1) - plain_log_joint(X, y, x, 0) for x in X_test]
     np.testing.assert_allclose(classify("nb", X, y, X_test)[1][:, 1], odds, atol=1e-6)
 

@@ -26,8 +26,8 @@ def test_new_samples_are_scaled_by_the_training_samples(kind):
 @pytest.mark.parametrize("columns", [[7], [9, 2, 250]])
 def test_a_column_does_not_depend_on_the_others(kind, columns):
     whole, alone = Scaling.fit(TRAIN, kind), Scaling.fit(TRAIN[:, columns], kind)
-    np.testing.assert_array_equal(alone.centre, whole.take(columns).centre)
-    np.testing.assert_array_equal(alone.spread, whole.take(columns).spread)
+    np.testing.assert_array_equal(alone.centre, whole.centre[columns])
+    np.testing.assert_array_equal(alone.spread, whole.spread[columns])
     np.testing.assert_array_equal(
         alone.transform(NEW[:, columns]), whole.transform(NEW)[:, columns]
     )

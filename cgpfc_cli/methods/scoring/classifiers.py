@@ -13,11 +13,11 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
-from scipy.spatial.distance import cdist
 from sklearn import config_context
 from sklearn.svm import SVC
 
 from cgpfc_cli.methods.scoring.bayes import log_joint
+from cgpfc_cli.methods.scoring.distances import squared_distances
 from cgpfc_cli.methods.scoring.trees import grow_forest, grow_tree
 from cgpfc_cli.parameters import Count, Positive
 
@@ -29,7 +29,7 @@ def nearest_neighbours(
 ) -> Prediction:
     """A vote of the `k` nearest on min-max scaled values; the first sample or class wins ties."""
     # Weighting raw differences keeps close values apart where an outlier stretches the range.
-    distances = cdist(X_test, X_train, "sqeuclidean", w=_inverse_ranges(X_train) ** 2)
+    distances = squared_distances(X_test, X_train, _inverse_ranges(X_train) ** 2)
     nearest = y_train[distances.argsort(axis=1, kind="stable")[:, :k]]
     return _highest(np.eye(y_train.max() + 1)[nearest].mean(axis=1))
 

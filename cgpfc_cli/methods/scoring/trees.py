@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 from scipy.special import xlogy
 
 from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.methods.scoring.levels import ranked
 
 _LEAF = -1
 _NO_SPLIT = np.iinfo(np.int64).max
@@ -32,7 +33,7 @@ class Trees(NamedTuple):
 
 class _Problem(NamedTuple):
     ranks: np.ndarray  # (features, samples) positions in `levels`
-    levels: np.ndarray  # (features, samples) each row starts with its distinct values, rising
+    levels: np.ndarray  # each feature's row starts with its distinct values, rising
     y: np.ndarray
     n_log_n: np.ndarray  # in fixed point, so that equally good splits tie exactly
     leaf_size: int
@@ -73,11 +74,7 @@ def _grow(
 ) -> Trees:
     """One tree for each row of `copies`, which says how often each sample counts."""
     (n, n_features), n_classes = X.shape, int(y.max()) + 1
-    levels = np.array(X.T, np.float64, order="C")
-    ranks = np.empty(levels.shape, np.uint32)
-    for start in range(0, n_features, 256):  # in blocks that stay in the processor's cache
-        block = slice(start, start + 256)
-        _rank(levels[block], levels[block].argsort(), ranks[block], np.empty(n))
+    ranks, levels = ranked(X)
     sizes = np.arange(n + 1)
     n_log_n = np.rint(xlogy(sizes, sizes) * 2**30).astype(np.int64)
     problem = _Problem(ranks, levels, y.astype(np.uint32), n_log_n, int(leaf_size), int(n_tried))
@@ -99,19 +96,6 @@ def _grow(
     seed = np.uint64(rng.bit_generator.random_raw())
     used = _grow_trees(problem, scratch, copies, seed, Trees(len(copies), *nodes))
     return Trees(len(copies), *(column[:used].copy() for column in nodes))
-
-
-@kernel
-def _rank(levels: np.ndarray, order: np.ndarray, ranks: np.ndarray, values: np.ndarray) -> None:
-    """Fill `ranks`, and move each row's distinct values to its front."""
-    for feature in range(len(levels)):
-        for i in range(len(values)):
-            values[i] = levels[feature, order[feature, i]]
-        rank = 0
-        for i in range(len(values)):
-            rank += values[i] > values[max(i - 1, 0)]
-            ranks[feature, order[feature, i]] = rank
-            levels[feature, rank] = values[i]
 
 
 @intrinsic

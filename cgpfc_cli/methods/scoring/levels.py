@@ -1,0 +1,72 @@
+"""The distinct values of each feature. Three-level data shows them without a sort."""
+
+import numpy as np
+
+from cgpfc_cli.compiled import kernel
+
+BLOCK = 256  # features that stay in the processor's cache together
+
+
+def steps(X: np.ndarray) -> np.ndarray:
+    """Each feature's mean gap between successive distinct values; 0 if it has one value."""
+    ordered = _few_levels(X)
+    ordered = np.sort(X, axis=0) if ordered is None else ordered
+    gaps = (ordered[1:] > ordered[:-1]).sum(axis=0)
+    return (ordered[-1] - ordered[0]) / np.maximum(gaps, 1)
+
+
+def ranked(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Ranks and levels, a row a feature. Levels start with the distinct values, rising."""
+    ranks, few = np.empty(X.T.shape, np.uint32), _few_levels(X)
+    levels = np.array((X if few is None else few).T, np.float64, order="C")
+    if few is not None:
+        ranks[:] = np.add(few[0] < X, few[1] < X, dtype=np.uint8).T
+        return ranks, levels
+    for start in range(0, len(ranks), BLOCK):
+        block = slice(start, start + BLOCK)
+        _rank(levels[block], levels[block].argsort(), ranks[block], np.empty(len(X)))
+    return ranks, levels
+
+
+def _few_levels(X: np.ndarray) -> np.ndarray | None:
+    """Each column's lowest, next lowest and highest value, unless a column has a fourth."""
+    levels = np.empty((3, X.shape[1]))
+    return levels if _find_levels(np.require(X, np.float64, ["C", "W"]), levels) else None
+
+
+@kernel
+def _find_levels(X: np.ndarray, levels: np.ndarray) -> bool:
+    for start in range(0, X.shape[1], BLOCK):
+        block = slice(start, start + BLOCK)
+        low, second, high = levels[0, block], levels[1, block], levels[2, block]
+        for j in range(len(low)):
+            low[j], high[j] = np.inf, -np.inf
+        for i in range(len(X)):
+            row = X[i, block]
+            for j in range(len(row)):
+                low[j], high[j] = min(low[j], row[j]), max(high[j], row[j])
+        for j in range(len(low)):
+            second[j] = high[j]
+        n_strays = 0
+        for i in range(len(X)):
+            row = X[i, block]
+            for j in range(len(row)):
+                is_between = (low[j] < row[j]) & (row[j] < high[j])
+                n_strays += is_between & (second[j] < high[j]) & (second[j] != row[j])
+                second[j] = min(second[j], row[j] if is_between else np.inf)
+        if n_strays:
+            return False
+    return True
+
+
+@kernel
+def _rank(levels: np.ndarray, order: np.ndarray, ranks: np.ndarray, values: np.ndarray) -> None:
+    """Fill `ranks`, and move each row's distinct values to its front."""
+    for feature in range(len(levels)):
+        for i in range(len(values)):
+            values[i] = levels[feature, order[feature, i]]
+        rank = 0
+        for i in range(len(values)):
+            rank += values[i] > values[max(i - 1, 0)]
+            ranks[feature, order[feature, i]] = rank
+            levels[feature, rank] = values[i]
