@@ -205,10 +205,7 @@ def _vote(row: np.ndarray, y: np.ndarray, n_neighbors: int, votes: np.ndarray) -
     for label in range(len(votes)):
         votes[label] = 0
     for _ in range(n_neighbors):
-        nearest, least = 0, np.inf
-        for other in range(len(row)):
-            if row[other] < least:
-                nearest, least = other, row[other]
+        nearest = _first_least(row)
         votes[y[nearest]] += 1
         row[nearest] = np.inf
     winner = 0
@@ -216,3 +213,15 @@ def _vote(row: np.ndarray, y: np.ndarray, n_neighbors: int, votes: np.ndarray) -
         if votes[label] > votes[winner]:
             winner = label
     return winner
+
+
+@step
+def _first_least(distances: np.ndarray) -> int:
+    """Read as integers, distances keep their order, and their minimum vectorises."""
+    least, first = np.iinfo(np.int64).max, len(distances)
+    for other in range(len(distances)):
+        least = min(least, np.float64(distances[other]).view(np.int64))
+    for other in range(len(distances)):
+        is_least = np.float64(distances[other]).view(np.int64) == least
+        first = min(first, other if is_least else len(distances))
+    return first

@@ -82,7 +82,7 @@ def lay_out(rough: np.ndarray, features: np.ndarray, order: np.ndarray, terms: T
         store(terms.norms, tile * WIDTH, norms)
         highest = greater(highest, squares)
     store(terms.highest, 0, highest)
-    magnitude = np.float32(0)
+    magnitude = 0.0
     for lane in range(WIDTH):
         magnitude = max(magnitude, terms.highest[lane])
     # Each feature may lose 2^-24 of the running sum, of up to 4 magnitudes, and of both norms.
