@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from cgpfc_cli.data.dataset import Dataset
 
@@ -17,7 +18,10 @@ def in_value_order(data: Dataset) -> Dataset:
     order = np.lexsort((data.X.index.to_numpy(str), classes, np.array(keys)))
     return replace(
         data,
-        X=data.X.iloc[order],
+        # In C order, which experiments can use without a copy.
+        X=pd.DataFrame(
+            np.ascontiguousarray(X[order]), data.X.index[order], data.X.columns, copy=False
+        ),
         y=None if data.y is None else data.y.iloc[order],
         groups=None if data.groups is None else data.groups.iloc[order],
         fields=data.fields.iloc[order] if len(data.fields) else data.fields,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from cgpfc_cli.matrices import is_surely_finite
 from cgpfc_cli.preprocessing.steps import Step, apply_steps
 from cgpfc_cli.relevance.anova import top_by_f
 
@@ -61,8 +62,8 @@ class Parts:
         )
         self.steps: list[Step] = []
         self.features = np.arange(self.train.shape[1])  # the data set's column behind each here
-        self._gaps = [np.isnan(values) for values in (self.train, *tests)]
-        if any(gaps.any() for gaps in self._gaps):
+        self._gaps = [_gaps(values) for values in (self.train, *tests)]
+        if any(gaps is not None for gaps in self._gaps):
             self._add(Step.fit("fill-medians", self.train))
         if split.keep_top:
             self.features = np.sort(top_by_f(self.train, split.train.y, split.keep_top))
@@ -81,8 +82,13 @@ class Parts:
         """A test part, or else the training part, with its missing cells missing again."""
         values = self.train if test is None else self.tests[test]
         gaps = self._gaps[0 if test is None else test + 1]
-        return np.where(gaps[:, self.features], np.nan, values) if gaps.any() else values
+        return values if gaps is None else np.where(gaps[:, self.features], np.nan, values)
 
     def _add(self, step: Step) -> None:
         self.steps.append(step)
         self.train = apply_steps([step], self.train)
+
+
+def _gaps(values: np.ndarray) -> np.ndarray | None:
+    """A mask of the missing cells, if there are any."""
+    return None if is_surely_finite(values) or not (gaps := np.isnan(values)).any() else gaps

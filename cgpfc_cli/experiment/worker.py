@@ -29,7 +29,9 @@ def perform(matrices: Matrices, task: Task, known: dict[str, Record]) -> Perform
                 continue
             split = task.control if task.control and "shuffle" in step.labels else task.split
             try:
-                parts = parts if parts and parts.split is split else Parts(matrices, split)
+                if not parts or parts.split is not split:
+                    parts = None  # frees one copy of the samples before the next is made
+                    parts = Parts(matrices, split)
                 with global_seed(seed) if step.is_outside else nullcontext():
                     record = dict(step.action(parts, have.get(step.needs or "")))
             except Exception as error:

@@ -1,6 +1,7 @@
 """What every estimator does with its parameters and input before it fits."""
 
 from collections import Counter
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,10 +9,11 @@ import numpy as np
 from pydantic import ValidationError
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from cgpfc_cli.matrices import is_surely_finite
 from cgpfc_cli.parameters import parameter_model
 from cgpfc_cli.preprocessing.imputation import impute
 
@@ -29,6 +31,13 @@ def _require_distinct_names(X: Any) -> None:
     counts = Counter(getattr(X, "columns", ()))
     if repeated := [name for name, count in counts.items() if count > 1]:
         raise ValueError(f"X has several columns named {repeated[0]!r}. Give each its own name.")
+
+
+def _for_kernels(X: np.ndarray) -> np.ndarray:
+    """Any other layout, or a read-only array, would make Numba compile each kernel again."""
+    with suppress(ValueError):  # pandas only marks its view as read-only, so that needs no copy
+        (X := X.view()).flags.writeable = True
+    return np.require(X, requirements=["C", "W"])
 
 
 @lru_cache(maxsize=4)
@@ -49,15 +58,15 @@ class Supervised(BaseEstimator):
                 f"{type(self).__name__}: {first['loc'][0]}={first['input']!r}. {first['msg']}."
             ) from None
         _require_distinct_names(X)
-        X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
+        X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=False)
+        if not is_surely_finite(X):
+            assert_all_finite(X, allow_nan=True, input_name="X")
+            X = impute(X, X)
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"y has only one class, {str(classes[0])!r}; at least two are needed.")
-        # Any other layout would make Numba compile each kernel again.
-        return Training(
-            np.require(impute(X, X), requirements=["C", "W"]), codes.astype(np.int64), classes
-        )
+        return Training(_for_kernels(X), codes.astype(np.int64), classes)
 
     def _new_samples(self, X: Any) -> np.ndarray:
         """Samples to transform or predict, checked against the fitted features; may hold NaN."""

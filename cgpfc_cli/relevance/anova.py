@@ -35,5 +35,8 @@ def f_scores(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 def top_by_f(X: np.ndarray, y: np.ndarray, count: int) -> np.ndarray:
     """Up to `count` columns by falling F, the first on ties; no constant one unless all are."""
     scores = f_scores(X, y)
-    ranked = np.argsort(-scores, kind="stable")[:count]
+    keys = -scores
+    least = np.partition(keys, min(count, len(keys)) - 1)[min(count, len(keys)) - 1]
+    leaders = np.flatnonzero(~(keys > least))
+    ranked = leaders[np.argsort(keys[leaders], kind="stable")[:count]]
     return ranked[: max(1, np.count_nonzero(scores >= 0))]

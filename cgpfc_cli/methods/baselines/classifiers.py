@@ -16,6 +16,7 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.utils import Tags
 
+from cgpfc_cli.matrices import blocks
 from cgpfc_cli.methods.base import Supervised
 from cgpfc_cli.methods.baselines.logistic import Linear, ridge_logistic, sparse_logistic
 from cgpfc_cli.methods.scoring.trees import grow_forest
@@ -38,9 +39,11 @@ class Baseline(ClassifierMixin, Supervised, ABC):
         """Learn from `X`, of shape (n_samples, n_features), and the labels `y`."""
         X, codes, self.classes_ = self._training_set(X, y)
         self.columns_ = self._learn(X, codes)
-        self.medians_ = training_medians(X[:, self.columns_])
+        self.medians_ = np.empty(len(self.columns_))
+        for block in blocks(len(self.columns_), len(X)):
+            self.medians_[block] = training_medians(X[:, self.columns_[block]])
         names = self._feature_names()
-        self.features_used_ = [names[column] for column in self.columns_]
+        self.features_used_ = [names[column] for column in self.columns_.tolist()]
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -74,7 +77,7 @@ class _Logistic(Baseline):
         Z /= np.where(deviations > 0, deviations, np.inf)
         # scikit-learn 1.10 deprecates `C` and liblinear, which no user of ours can act on.
         with warnings.catch_warnings(action="ignore", category=FutureWarning):
-            weights, self.intercepts_ = solve(Z if Z.any() else Z[:, :1], y, C)
+            weights, self.intercepts_ = solve(Z if deviations.any() else Z[:, :1], y, C)
         used = np.flatnonzero(weights.any(axis=1))
         self.means_ = (X[0] + offsets)[used]
         self.weights_ = weights[used] / deviations[used, None]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
+from cgpfc_cli.compiled import kernel
 from cgpfc_cli.methods.formula_classifier.evidence import Evidence
 from cgpfc_cli.methods.formula_classifier.panel import (
     Candidates,
@@ -91,11 +92,20 @@ class _Learner:
         return Trial(view, caution, fits[: len(self.tests)], held_out, *errors)
 
 
-def choose(X: np.ndarray, y: np.ndarray, tests: list[np.ndarray], most: int) -> Choice | None:
-    """The most portable design that no other clearly beats; None if no column varies."""
+def choose(
+    X: np.ndarray,
+    y: np.ndarray,
+    tests: list[np.ndarray],
+    most: int,
+    scores: np.ndarray | None = None,
+) -> Choice | None:
+    """The most portable design that no other clearly beats; None if no column varies.
+
+    `scores` is `rank_scores(X)`, if the caller has it.
+    """
     best: tuple[_Learner, Trial] | None = None
     weights = balancing_weights(y)
-    for view in _views(X, y):
+    for view in _views(X, y, scores):
         learner = _Learner(view, y, tests, most)
         for caution in view.cautions:
             if best and weights @ best[1].errors[-1] <= GAIN_TO_SWITCH:
@@ -121,8 +131,8 @@ def _is_better(trial: Trial, best: Trial, y: np.ndarray) -> bool:
     return bool(balancing_weights(y) @ (at_home + AWAY_WEIGHT * away) < -GAIN_TO_SWITCH)
 
 
-def _views(X: np.ndarray, y: np.ndarray) -> Iterator[View]:
-    if X.shape[1] > MOST_UNRANKED and (ranks := RankView(X, y)).usable.any():
+def _views(X: np.ndarray, y: np.ndarray, scores: np.ndarray | None) -> Iterator[View]:
+    if X.shape[1] > MOST_UNRANKED and (ranks := RankView(X, y, scores)).usable.any():
         yield ranks
         # Ranks miss a change that all genes share, and a feature in units of its own.
         if _separation(X, y) < VALUES_AHEAD * _separation(ranks.values, y):
@@ -134,13 +144,24 @@ def _views(X: np.ndarray, y: np.ndarray) -> Iterator[View]:
 def _separation(X: np.ndarray, y: np.ndarray) -> float:
     """Variance between the classes over that within them, for the best three columns."""
     counts = np.bincount(y)
-    members = (y == np.arange(len(counts))[:, None]).astype(X.dtype)
+    sums, squares = class_sums(X, y)
     with np.errstate(all="ignore"):
-        sums, squares = members @ X, np.einsum("ij,ij->j", X, X)
         explained = (1 / counts) @ sums**2
         between = explained - sums.sum(axis=0) ** 2 / len(y)
         ratios = np.nan_to_num(between / (squares - explained + 1e-5 * squares), posinf=0)
     return float(np.partition(ratios, -3)[-3:].sum())
+
+
+@kernel
+def class_sums(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's sum in each class, and its sum of squares, in one pass."""
+    sums, squares = np.zeros((y.max() + 1, X.shape[1]), X.dtype), np.zeros(X.shape[1], X.dtype)
+    for i in range(len(X)):
+        row, own = X[i], sums[y[i]]
+        for j in range(len(row)):
+            own[j] += row[j]
+            squares[j] += row[j] * row[j]
+    return sums, squares
 
 
 def _at_most(differences: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cgpfc_cli.compiled import kernel
+
 FULL_SIZE = 20  # a smaller panel needs sharper genes, and so gets a lower floor
 TILT = 0.3  # the variance of a platform's slope on the genes' levels, in offsets
 
@@ -66,7 +68,7 @@ def fit_panels(genes: Candidates, y: np.ndarray, caution: Caution, sizes: np.nda
 
     # With the classes' own spread added, a class that is already told apart asks for no more.
     between = differences / np.sqrt(len(counts))
-    chosen = forward_ridge(np.vstack([rows, between]), between.T, penalties, sizes[-1])
+    chosen = forward_ridge(np.vstack([rows, between]), between.T.copy(), penalties, sizes[-1])
     rows, centre = rows[:, chosen], means.mean(axis=0)[chosen]
     # The inverse of a Cholesky factor holds that of each leading block, so one serves all sizes.
     inverse = np.linalg.inv(np.linalg.cholesky(rows.T @ rows + np.diag(penalties[chosen])))
@@ -76,26 +78,47 @@ def fit_panels(genes: Candidates, y: np.ndarray, caution: Caution, sizes: np.nda
     distances = np.einsum("cg,sgc->sc", means[:, chosen] - centre, fitted)
     scale = (1 - 1 / len(counts)) / np.maximum(distances.mean(axis=1, keepdims=True), 1e-9)
     intercepts = -(centre @ fitted + distances / 2) * scale
-    return Panels(np.array(chosen), fitted * scale[:, :, None], intercepts)
+    return Panels(chosen, fitted * scale[:, :, None], intercepts)
 
 
+@kernel
 def forward_ridge(
     X: np.ndarray, covariances: np.ndarray, penalties: np.ndarray, size: int
-) -> list[int]:
+) -> np.ndarray:
     """Add, `size` times, the column that lowers a ridge regression's error most.
 
     `covariances` is `X.T @ targets`. Each step adds a row to a Cholesky factor, so it costs one
     pass over `X`.
     """
-    covariances, variances = covariances.copy(), np.einsum("ij,ij->j", X, X) + penalties
-    factor = np.zeros((size, X.shape[1]))
-    chosen: list[int] = []
-    for row in factor:
-        gains = np.einsum("ij,ij->i", covariances, covariances) / variances
-        gains[chosen] = -1
-        chosen.append(best := int(gains.argmax()))
-        pivot = variances[best] ** 0.5
-        row[:] = (X[:, best] @ X - factor[:, best] @ factor) / pivot
-        covariances -= row[:, None] * (covariances[best] / pivot)
-        variances = np.maximum(variances - row * row, penalties)
+    (n_rows, n_columns), n_targets = X.shape, covariances.shape[1]
+    covariances, variances = covariances.copy(), np.zeros(n_columns)
+    for i in range(n_rows):
+        for j in range(n_columns):
+            variances[j] += X[i, j] * X[i, j]
+    for j in range(n_columns):
+        variances[j] += penalties[j]
+    factor, chosen = np.zeros((size, n_columns)), np.zeros(size, np.intp)
+    is_free, taken = np.ones(n_columns, np.bool_), np.empty(n_targets)
+    for turn in range(size):
+        best, most = 0, -1.0
+        for j in range(n_columns):
+            gain = 0.0
+            for target in range(n_targets):
+                gain += covariances[j, target] ** 2
+            if is_free[j] and gain / variances[j] > most:
+                best, most = j, gain / variances[j]
+        chosen[turn], is_free[best] = best, False
+        row, pivot = factor[turn], np.sqrt(variances[best])
+        for i in range(n_rows + turn):
+            other = X[i] if i < n_rows else factor[i - n_rows]
+            weight = other[best] if i < n_rows else -other[best]
+            for j in range(n_columns):
+                row[j] += weight * other[j]
+        for target in range(n_targets):
+            taken[target] = covariances[best, target] / pivot
+        for j in range(n_columns):
+            row[j] /= pivot
+            variances[j] = max(variances[j] - row[j] * row[j], penalties[j])
+            for target in range(n_targets):
+                covariances[j, target] -= row[j] * taken[target]
     return chosen

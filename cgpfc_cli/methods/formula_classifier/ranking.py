@@ -5,11 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.matrices import blocks
 from cgpfc_cli.methods.formula_classifier.reference import NORMAL_SCORES, PERCENTILES, normal_scores
 
 KNOTS = 1024
 BUCKETS = 4096
-BLOCK_CELLS = 2**17  # rows are sorted and scored in blocks that stay in the processor's cache
 STRETCH = 1024  # of a row, whose genes are looked up together
 
 
@@ -21,9 +21,8 @@ def rank_scores(X: np.ndarray) -> np.ndarray:
     """
     with np.errstate(over="ignore"):
         scores = X.astype(np.float32, order="C")
-    height = BLOCK_CELLS // X.shape[1] + 1
-    for rows in np.split(scores, range(height, len(X), height)):
-        _score_rows(rows, np.sort(rows, axis=1), *_places(X.shape[1]))
+    for block in blocks(*X.shape):
+        _score_rows(scores[block], np.sort(scores[block], axis=1), *_places(X.shape[1]))
     return scores
 
 

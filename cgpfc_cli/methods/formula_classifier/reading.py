@@ -55,7 +55,7 @@ def read_ranks(values: np.ndarray, reference: Reference, ranks: Ranks) -> Readin
         has_profile = not are_ratios(ordered)  # ratios have none, whatever they were measured on
         if ranks.likeness:
             stride = len(known) // COMPARED_GENES + 1
-            scores = normal_scores(_percentiles(known[::stride], np.sort(known[::stride])))
+            scores = _own_scores(known[::stride])
             likeness = np.nan_to_num(np.corrcoef(scores, known_levels[::stride])[0, 1])
             kept = min(max(likeness / ranks.likeness, 0), 1)
             is_clear = ranks.likeness > CLEAR_PROFILE and not ranks.are_ratios
@@ -107,6 +107,14 @@ def can_rank(has: np.ndarray, reference: Reference) -> bool:
     others = np.count_nonzero(has) - np.count_nonzero(has[reference.panel])
     enough = min(FEWEST_RANKED, (len(has) - len(reference.panel)) / 2)
     return bool(has.any() and others >= enough)
+
+
+def _own_scores(values: np.ndarray) -> np.ndarray:
+    """Each value's normal score among them all. Looking them up in order is far quicker."""
+    order, scores = values.argsort(), np.empty(len(values))
+    ordered = values[order]
+    scores[order] = normal_scores(_percentiles(ordered, ordered))
+    return scores
 
 
 def _percentiles(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cgpfc_cli.matrices import varying
 from cgpfc_cli.methods.formula_classifier.panel import Caution, balancing_weights
 from cgpfc_cli.methods.formula_classifier.ranking import rank_scores
 from cgpfc_cli.methods.formula_classifier.reference import (
@@ -31,15 +32,15 @@ class RankView:
     cautions = RANK_CAUTIONS
     offset_variance = 1.0  # of a gene between platforms, allowing for its effect to shrink too
 
-    def __init__(self, X: np.ndarray, y: np.ndarray) -> None:
+    def __init__(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray | None = None) -> None:
         self.X, self.steps = X, list[Step]()
-        self.values = rank_scores(X)
+        self.values = rank_scores(X) if scores is None else scores
         weights = balancing_weights(y).astype(np.float32)
         self.levels = weights @ self.values
         squares = np.einsum("i,ij,ij->j", weights, self.values, self.values)
         self.spreads = 2 * np.sqrt(np.maximum(squares - self.levels**2, 0) + SPREAD_FLOOR)
         self.units = self.spreads
-        self.usable = (X[0] != X).any(axis=0)
+        self.usable = varying(X)
 
     def scaled(self, columns: np.ndarray) -> np.ndarray:
         centred = self.values.take(columns, axis=1) - self.levels[columns]

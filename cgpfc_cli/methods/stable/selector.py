@@ -3,10 +3,11 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy.stats import rankdata
+from sklearn.utils.parallel import Parallel, delayed
 
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.methods.base import Selector
+from cgpfc_cli.methods.stable.correlation import rank_correlations
 from cgpfc_cli.methods.stable.ranking import best, mean_of_best, ranking_scores
 from cgpfc_cli.methods.stable.significance import Sampling, Tested, class_tests
 from cgpfc_cli.methods.stable.values import Logged
@@ -110,19 +111,20 @@ class StableSelector(Selector):
         return scores if self.fdr is None else np.where(tested.q <= self.fdr, scores, -np.inf)
 
     def _frequencies(self, logged: Logged, design: Sampling) -> np.ndarray:
-        rng, counts = np.random.default_rng(self.random_state), np.zeros(self.n_features_in_)
-        for _ in range(self.resamples if len(logged.columns) else 0):
-            drawn = _resample(design, rng)
+        def selection(drawn: np.ndarray) -> np.ndarray:
             tested = class_tests(logged.standardised[drawn], logged.spread, design.take(drawn))
-            counts[logged.columns[best(self._scores(tested, logged), self.k)]] += 1
+            return logged.columns[best(self._scores(tested, logged), self.k)]
+
+        rng, counts = np.random.default_rng(self.random_state), np.zeros(self.n_features_in_)
+        draws = [_resample(design, rng) for _ in range(self.resamples * bool(len(logged.columns)))]
+        # One thread, unless `joblib.parallel_config` allows more.
+        for columns in Parallel(require="sharedmem")(map(delayed(selection), draws)):
+            counts[columns] += 1
         return counts / self.resamples
 
     def _stand_ins(self, X: np.ndarray, selected: np.ndarray) -> dict[str, list[StandIn]]:
         names, found = self._feature_names(), {}
-        ranks = rankdata(np.ascontiguousarray(X.T), axis=1) - (len(X) + 1) / 2
-        ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
-        for column in selected:
-            correlations = np.clip(ranks @ ranks[column], -1, 1)
+        for column, correlations in zip(selected, rank_correlations(X, selected), strict=True):
             strengths = np.abs(correlations)
             strengths[column] = -np.inf
             found[names[column]] = [

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, sparse, special, stats
 
+from cgpfc_cli.matrices import blocks
+
 _ROUNDING = 1e-9  # a float32 variance below it, of values that had variance 1, is 0
 _ENOUGH_DEGREES = 20  # of freedom; below it a feature's variance borrows from the others'
 
@@ -109,7 +111,8 @@ def _stratum(
     if degrees < 1 or not effects.size:
         return None
     values = _without(nuisance, X)
-    squares = np.square(_without(effects, values))
+    squares = _without(effects, values)
+    squares *= squares
     # Welch's variance (HC2) where it exceeds the pooled one: a few extreme samples in a small
     # class would otherwise give a tiny p.
     unexplained = 1 - np.square(np.hstack([nuisance, effects])).sum(axis=1, keepdims=True)
@@ -153,7 +156,13 @@ def _basis(columns: np.ndarray) -> np.ndarray:
 
 def _without(basis: np.ndarray, X: np.ndarray) -> np.ndarray:
     basis = basis.astype(X.dtype)
-    fitted = np.dot(basis, basis.T @ X)
+    coefficients = basis.T @ X
+    if basis.shape[1] == 1:  # as is usual. BLAS is slow at an outer product
+        rest = np.empty_like(X)
+        for rows in blocks(*X.shape):
+            np.subtract(X[rows], basis[rows] * coefficients, out=rest[rows])
+        return rest
+    fitted = np.dot(basis, coefficients)
     return np.subtract(X, fitted, out=fitted)
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from cgpfc_cli.matrices import blocks, varying
+
 _HIGHEST_LOG = 50  # no logged measurement reaches it
 _LONG_TAIL = 5  # positive values whose 99th percentile is this many medians are not logged
 _SAMPLED_FEATURES = 2000
@@ -22,7 +24,7 @@ class Logged(NamedTuple):
 
     @classmethod
     def of(cls, X: np.ndarray) -> Self:
-        columns = np.flatnonzero((X[0] != X).any(axis=0))
+        columns = np.flatnonzero(varying(X))
         X = X.take(columns, axis=1)
         some, least = X[:, :: len(columns) // _SAMPLED_FEATURES + 1], None
         if not len(columns):
@@ -32,15 +34,18 @@ class Logged(NamedTuple):
             if (some < 0).any():  # they show how far noise reaches
                 low = max(low, -np.median(some[some < 0]))
             offsets = _sample_offsets(np.log2(some[:, some.min(axis=0) > 0]))
-            X, least = _soft_log(X / (unit * 2**offsets)), float(low / unit)
+            units, least = unit * 2**offsets, float(low / unit)
+            for rows in blocks(*X.shape):
+                X[rows] = _soft_log(X[rows] / units[rows])
         elif (offsets := _sample_offsets(some[:, some.min(axis=0) > some.min()])).any():
             # A cell at the floor, such as a count of 0, is no higher in a brighter sample.
             np.subtract(X, offsets, out=X, where=some.min() < X)
         level = X.mean(axis=0)
         X -= level
         spread = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
-        X /= np.where(spread > 0, spread, 1)
-        return cls(columns, X.astype(np.float32), level, spread, least)
+        standardised = np.empty(X.shape, np.float32)
+        np.divide(X, np.where(spread > 0, spread, 1), out=standardised)
+        return cls(columns, standardised, level, spread, least)
 
     def log_fold_changes(self, differences: np.ndarray, shares: np.ndarray) -> np.ndarray:
         """From each class's difference to the other samples, and its share of all samples."""

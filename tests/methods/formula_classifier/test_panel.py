@@ -4,6 +4,7 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from cgpfc_cli.methods.formula_classifier.choosing import class_sums
 from cgpfc_cli.methods.formula_classifier.evidence import Evidence
 from cgpfc_cli.methods.formula_classifier.panel import (
     Candidates,
@@ -11,7 +12,7 @@ from cgpfc_cli.methods.formula_classifier.panel import (
     fit_panels,
     forward_ridge,
 )
-from cgpfc_cli.methods.formula_classifier.ranking import rank_scores
+from cgpfc_cli.methods.formula_classifier.ranking import _places, rank_scores
 
 
 @pytest.mark.parametrize(("n_genes", "tolerance"), [(1, 0), (70, 0.02), (1024, 0.02), (9000, 0.1)])
@@ -21,6 +22,30 @@ def test_rank_scores_are_the_normal_scores_of_mid_ranks(n_genes, tolerance, deci
     shares = np.clip((rankdata(X, axis=1) - 0.5) / n_genes, 0.002, 0.998)
     np.testing.assert_allclose(rank_scores(X), ndtri(shares), atol=tolerance + 1e-6)
     assert np.abs(rank_scores(X) - ndtri(shares)).mean() < 0.005
+
+
+@pytest.mark.parametrize("n_genes", [3, 700, 2500])
+@pytest.mark.parametrize(
+    "shape", [np.positive, np.round, np.sign, lambda x: np.exp(9 * x), lambda x: x * 3e38]
+)
+def test_each_value_takes_the_score_of_the_last_knot_not_above_it(n_genes, shape):
+    X = shape(np.random.default_rng(n_genes).normal(size=(3, n_genes)))
+    at, by_half_rank = _places(n_genes)
+    with np.errstate(over="ignore"):
+        rows = X.astype(np.float32)
+    for row, found in zip(rows, rank_scores(X), strict=True):
+        ordered = np.sort(row)
+        knot = ordered[at][np.searchsorted(ordered[at], row, "right") - 1]
+        halves = np.searchsorted(ordered, knot) + np.searchsorted(ordered, knot, "right") - 1
+        np.testing.assert_array_equal(found, by_half_rank[halves])
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_class_sums_are_numpys(dtype):
+    X, y = np.random.default_rng(0).random((20, 37), dtype), np.arange(20) % 3
+    sums, squares = class_sums(X, y)
+    np.testing.assert_allclose(sums, [X[y == code].sum(axis=0) for code in range(3)], rtol=1e-6)
+    np.testing.assert_allclose(squares, (X**2).sum(axis=0), rtol=1e-6)
 
 
 def test_forward_ridge_adds_the_best_column_each_time():
@@ -35,7 +60,7 @@ def test_forward_ridge_adds_the_best_column_each_time():
     expected = []
     for _ in range(6):
         expected.append(max({*range(12)} - {*expected}, key=lambda j: explained([*expected, j])))
-    assert forward_ridge(X, X.T @ targets, penalties, 6) == expected
+    assert forward_ridge(X, X.T @ targets, penalties, 6).tolist() == expected
 
 
 def test_without_caution_each_size_is_fishers_discriminant():
