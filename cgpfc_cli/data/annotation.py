@@ -14,6 +14,7 @@ from cgpfc_cli.data.names import find_name, match_names
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.table import RawTable
 from cgpfc_cli.errors import InputError, suggestion
+from cgpfc_cli.matrices import blocks
 
 # With fewer values than this, a pattern in them may well be chance.
 MIN_EVIDENCE = 8
@@ -160,7 +161,10 @@ def _at_edges(marked: np.ndarray, found: set[int]) -> set[int]:
 
 
 def is_whole(values: np.ndarray) -> np.ndarray:
-    return ((values == np.rint(values)) | np.isnan(values)).all(axis=0)
+    whole = np.ones(values.shape[1:], dtype=bool)
+    for some in (values[rows] for rows in blocks(len(values), whole.size)):
+        whole &= ((some == np.rint(some)) | np.isnan(some)).all(axis=0)
+    return whole
 
 
 def _distinct(values: np.ndarray) -> np.ndarray:

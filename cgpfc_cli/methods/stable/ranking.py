@@ -15,12 +15,15 @@ _SPECIFIC_EVERY = 2
 
 
 def ranking_scores(tested: Tested, spread: np.ndarray, k: int) -> np.ndarray:
-    """From 1 to 2 for supported features, below 1 for others, and -inf for constant ones."""
+    """From 1 to 2 for supported features, below 1 for others, and -inf for constant ones.
+
+    `tested.values` is used up.
+    """
     lengths = np.sqrt(np.einsum("ij,ij->j", tested.values, tested.values))
     varies = lengths > 1e-4 * lengths.max()
     if not len(tested.contrasts) or not varies.any():
         return np.zeros(len(spread))
-    features = tested.values / np.where(varies, lengths, np.inf)
+    features = np.divide(tested.values, np.where(varies, lengths, np.inf), out=tested.values)
     contrasts, deviations = _unit(tested.contrasts), lengths * spread
     typical = np.sqrt(np.mean(deviations**2))
     is_supported = tested.q <= SUPPORTED
@@ -70,7 +73,8 @@ def _places(sizes: np.ndarray, k: int) -> np.ndarray:
         [row / mean_of_best(row, k // len(sizes) + 1) ** 0.5 for row in sizes], axis=0
     )
     order, places = np.argsort(-levelled), np.empty(len(levelled))
-    places[order] = 1 + np.searchsorted(-levelled[order], -levelled[order])  # ties share one
+    is_lower = np.diff(levelled[order], prepend=np.inf) < 0  # ties share a place
+    places[order] = 1 + np.maximum.accumulate(is_lower * np.arange(len(order)))
     return places
 
 

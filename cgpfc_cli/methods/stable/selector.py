@@ -92,6 +92,8 @@ class StableSelector(Selector):
         self.q_values_, self.scores_ = np.ones(n_features), np.full(n_features, -np.inf)
         self.evidence_ = np.zeros(n_features)
         self.log_fold_changes_ = np.zeros((len(self.classes_), n_features))
+        if self.resamples:  # first, since the test of all samples uses up their values
+            self.frequencies_ = self._frequencies(logged, design)
         if len(columns := logged.columns):
             tested = class_tests(logged.standardised, logged.spread, design)
             self.q_values_[columns], self.scores_[columns] = tested.q, self._scores(tested, logged)
@@ -102,7 +104,6 @@ class StableSelector(Selector):
             self.log_fold_changes_[:, columns] = logged.log_fold_changes(differences, shares)
         selected = best(self.scores_, self.k)
         if self.resamples:
-            self.frequencies_ = self._frequencies(logged, design)
             self.stand_ins_ = self._stand_ins(X, selected)
         return self._keep(selected if len(selected) or self.fdr is not None else [0])
 

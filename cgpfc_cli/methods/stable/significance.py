@@ -45,7 +45,7 @@ class _Stratum(NamedTuple):
 
 
 def class_tests(standardised: np.ndarray, spread: np.ndarray, design: Sampling) -> Tested:
-    """`spread` is the deviation that each feature had before it was standardised."""
+    """`standardised` is used up. `spread` is the deviation that each feature had before."""
     parts = (_stratum(*rows, spread) for rows in _independent_rows(standardised, design))
     strata = [stratum for stratum in parts if stratum]
     n_contrasts = _one_against_rest(design.classes).shape[1]
@@ -110,8 +110,8 @@ def _stratum(
     degrees = len(X) - nuisance.shape[1] - effects.shape[1]
     if degrees < 1 or not effects.size:
         return None
-    values = _without(nuisance, X)
-    squares = _without(effects, values)
+    values = _without(nuisance, X, out=X)
+    squares = _without(effects, values, out=np.empty_like(values))
     squares *= squares
     # Welch's variance (HC2) where it exceeds the pooled one: a few extreme samples in a small
     # class would otherwise give a tiny p.
@@ -154,16 +154,14 @@ def _basis(columns: np.ndarray) -> np.ndarray:
     return vectors[:, sizes > 1e-6]
 
 
-def _without(basis: np.ndarray, X: np.ndarray) -> np.ndarray:
+def _without(basis: np.ndarray, X: np.ndarray, out: np.ndarray) -> np.ndarray:
     basis = basis.astype(X.dtype)
     coefficients = basis.T @ X
-    if basis.shape[1] == 1:  # as is usual. BLAS is slow at an outer product
-        rest = np.empty_like(X)
-        for rows in blocks(*X.shape):
-            np.subtract(X[rows], basis[rows] * coefficients, out=rest[rows])
-        return rest
-    fitted = np.dot(basis, coefficients)
-    return np.subtract(X, fitted, out=fitted)
+    if basis.shape[1] != 1:
+        return np.subtract(X, np.dot(basis, coefficients), out=out)
+    for rows in blocks(*X.shape):  # BLAS is slow at an outer product
+        np.subtract(X[rows], basis[rows] * coefficients, out=out[rows])
+    return out
 
 
 def _ratio(above: np.ndarray | float, below: np.ndarray) -> np.ndarray:
