@@ -17,7 +17,8 @@ def steps(X: np.ndarray) -> np.ndarray:
 
 def ranked(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ranks and levels, a row a feature. Levels start with the distinct values, rising."""
-    ranks, few = np.empty(X.T.shape, np.uint32), _few_levels(X)
+    kind = np.uint16 if len(X) <= 2**16 else np.uint32  # trees mostly wait for ranks to load
+    ranks, few = np.empty(X.T.shape, kind), _few_levels(X)
     levels = np.array((X if few is None else few).T, np.float64, order="C")
     if few is not None:
         ranks[:] = np.add(few[0] < X, few[1] < X, dtype=np.uint8).T

@@ -6,15 +6,17 @@ Features are ranked once. A node then counts its samples by rank and class, so i
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import boolean
+from llvmlite import ir
+from numba import boolean, uint64, void
 from numba.extending import intrinsic
 from scipy.special import xlogy
 
-from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.compiled import kernel, lean_kernel, step
 from cgpfc_cli.methods.scoring.levels import ranked
 
 _LEAF = -1
-_NO_SPLIT = np.iinfo(np.int64).max
+_BARRED = 2**62  # in place of the entropy of a cut that leaves too few on one side
+_NO_SPLIT = _BARRED // 2
 
 
 class Trees(NamedTuple):
@@ -41,9 +43,14 @@ class _Problem(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    histogram: np.ndarray  # (ranks, classes), all zero between uses
-    occupied: np.ndarray  # one bit a rank, all zero between uses
-    below: np.ndarray  # (classes,) counts left of a cut
+    histogram: np.ndarray  # (pairs, ranks) counts, all zero between uses
+    seen: np.ndarray  # a byte for each rank, all zero between uses
+    weights: np.ndarray  # what each of a node's members adds to the histogram
+    pairs: np.ndarray  # and to which row
+    terms: np.ndarray  # of a node's entropy, by the count below a cut: a row a class, then for all
+    cuts: np.ndarray  # the ranks that occur, rising
+    entropies: np.ndarray  # of a cut above each
+    sizes: np.ndarray  # the samples below it
     features: np.ndarray  # a permutation, shuffled as features are drawn
     members: np.ndarray  # a tree's distinct samples; each node owns a stretch
     stretches: np.ndarray  # (nodes of one tree, 3) node, start, stop
@@ -78,10 +85,16 @@ def _grow(
     sizes = np.arange(n + 1)
     n_log_n = np.rint(xlogy(sizes, sizes) * 2**30).astype(np.int64)
     problem = _Problem(ranks, levels, y.astype(np.uint32), n_log_n, int(leaf_size), int(n_tried))
+    n_pairs = (n_classes + 1) // 2  # two classes share a 64-bit word of counts
     scratch = _Scratch(
-        np.zeros((n, n_classes), np.uint32),
-        np.zeros(n // 64 + 1, np.uint64),
-        np.zeros(n_classes, np.uint32),
+        np.zeros((n_pairs, n), np.uint64),
+        np.zeros(64 * (n // 64 + 1), np.uint8),
+        np.empty(n, np.uint64),
+        np.empty(n, np.uint32),
+        np.zeros((2 * n_pairs + 1, n + 1), np.int64),
+        np.empty(n, np.uint32),
+        np.empty(n, np.int64),
+        np.empty(n, np.uint32),
         np.arange(n_features),
         np.empty(n, np.uint32),
         np.empty((2 * n, 3), np.int64),
@@ -108,46 +121,107 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
     return word(word), generate
 
 
+@intrinsic
+def _taken_bits(typing_context: Any, flags: Any, start: Any) -> Any:
+    """A bit for each of 64 bytes that is not 0. The bytes are cleared."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(flags)(context, builder, arguments[0]).data
+        zeros = ir.VectorType(ir.IntType(8), 64)(None)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), zeros.type.as_pointer())
+        is_set = builder.icmp_unsigned("!=", builder.load(address, align=1), zeros)
+        builder.store(zeros, address, align=1)
+        return builder.bitcast(is_set, ir.IntType(64))
+
+    return uint64(flags, start), generate
+
+
+@intrinsic
+def _prefetch(typing_context: Any, values: Any, at: Any) -> Any:
+    """Start to load `values[at]` into the processor's cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(values)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        given = [address, *map(ir.IntType(32), (0, 3, 1))]  # to read, to keep near, as data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in given])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), given)
+
+    return void(values, at), generate
+
+
 @step
-def _best_cut(
+def _draw(state: np.uint64, start: int, stop: int) -> tuple[np.uint64, int]:
+    """Knuth's 64-bit linear congruential generator; its high half is the random one."""
+    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return state, start + np.int64((state >> np.uint64(32)) % np.uint64(stop - start))
+
+
+@step
+def _enter(
     problem: _Problem,
     scratch: _Scratch,
-    feature: int,
     members: np.ndarray,
     copies: np.ndarray,
     totals: np.ndarray,
+) -> None:
+    """Work out what all of a node's cuts share."""
+    n_log_n, terms, size = problem.n_log_n, scratch.terms, 0
+    for i in range(len(members)):
+        label = problem.y[members[i]]
+        scratch.weights[i] = copies[members[i]] << (32 * (label & 1))
+        scratch.pairs[i] = label >> 1
+    for label in range(len(totals)):
+        size += totals[label]
+        for below in range(totals[label] + 1):
+            terms[label, below] = n_log_n[below] + n_log_n[totals[label] - below]
+    for below in range(size + 1):
+        is_allowed = min(below, size - below) >= problem.leaf_size
+        terms[-1, below] = n_log_n[below] + n_log_n[size - below] if is_allowed else _BARRED
+
+
+@step
+def _best_cut(
+    problem: _Problem, scratch: _Scratch, feature: int, members: np.ndarray, best: int
 ) -> tuple[int, np.uint32, np.uint32]:
-    """The least entropy that a cut of `feature` leaves, and the ranks on either side of it."""
-    histogram, occupied, below = scratch.histogram, scratch.occupied, scratch.below
-    n_log_n, size = problem.n_log_n, 0
-    for sample in members:
-        rank = problem.ranks[feature, sample]
-        histogram[rank, problem.y[sample]] += copies[sample]
-        occupied[rank >> 6] |= np.uint64(1) << np.uint64(rank & 63)
-        size += copies[sample]
-    for label in range(len(below)):
-        below[label] = 0
-    best = entropy = _NO_SPLIT
-    lower = upper = previous = np.uint32(0)
-    n_below = 0
-    for word in range(len(occupied)):
-        bits, occupied[word] = occupied[word], 0
+    """The least entropy that a cut of `feature` leaves, and the ranks on either side of it.
+
+    Only if that is less than `best`, which is otherwise returned.
+    """
+    histogram, seen, terms = scratch.histogram, scratch.seen, scratch.terms
+    cuts, entropies, sizes = scratch.cuts, scratch.entropies, scratch.sizes
+    ranks, one = problem.ranks[feature], np.uint64(1)
+    for i in range(len(members)):
+        rank = ranks[members[i]]
+        histogram[scratch.pairs[i], rank] += scratch.weights[i]
+        seen[rank] = 1
+    n_cuts = np.uint64(0)
+    for start in range(0, len(seen), 64):
+        bits = _taken_bits(seen, start)
         while bits:
-            rank = np.uint32(64 * word + np.int64(_lowest_bit(bits)))
-            bits &= bits - np.uint64(1)
-            if entropy < best and min(n_below, size - n_below) >= problem.leaf_size:
-                best, lower, upper = entropy, previous, rank
-            entropy, previous = 0, rank
-            for label in range(len(below)):
-                n_below += histogram[rank, label]
-                below[label] += histogram[rank, label]
-                histogram[rank, label] = 0
-                entropy -= n_log_n[below[label]] + n_log_n[totals[label] - below[label]]
-            entropy += n_log_n[np.uint32(n_below)] + n_log_n[np.uint32(size - n_below)]
-    return best, lower, upper
+            cuts[n_cuts] = start + np.int64(_lowest_bit(bits))
+            bits, n_cuts = bits & (bits - one), n_cuts + one
+    least = _NO_SPLIT  # only the last pair's counts, since its entropies hold all classes
+    for pair in range(len(histogram)):
+        counts, below, least = histogram[pair], np.uint64(0), _NO_SPLIT
+        firsts, seconds, alls = terms[2 * pair], terms[2 * pair + 1], terms[-1]
+        for i in range(n_cuts):
+            below += counts[cuts[i]]
+            counts[cuts[i]] = 0
+            first, second = np.uint32(below), np.uint32(below >> np.uint64(32))
+            size, entropy = np.uint32(first + second), -firsts[first] - seconds[second]
+            if pair:
+                size, entropy = np.uint32(size + sizes[i]), entropy + entropies[i]
+            sizes[i], entropies[i] = size, entropy
+            least = min(least, entropy + alls[size])
+    if least < best:
+        for i in range(n_cuts):
+            if entropies[i] + terms[-1, sizes[i]] == least:
+                return least, cuts[i], cuts[i + 1]
+    return best, np.uint32(0), np.uint32(0)
 
 
-@kernel
+@lean_kernel
 def _grow_trees(
     problem: _Problem, scratch: _Scratch, copies: np.ndarray, state: np.uint64, trees: Trees
 ) -> int:
@@ -172,16 +246,19 @@ def _grow_trees(
             if totals[problem.y[inside[0]]] == size or size < 2 * problem.leaf_size:
                 continue
 
+            _enter(problem, scratch, inside, copies[root], totals)
             best, chosen, lower, upper = _NO_SPLIT, 0, 0, 0
             for tried in range(len(features)):
                 if best == 0 or (tried >= problem.n_tried and best < _NO_SPLIT):
                     break
-                # Knuth's 64-bit linear congruential generator; its high half is the random one.
-                state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-                drawn = tried + np.int64(state >> np.uint64(32)) % (len(features) - tried)
+                state, drawn = _draw(state, tried, len(features))
                 feature = features[drawn]
                 features[drawn], features[tried] = features[tried], feature
-                cut = _best_cut(problem, scratch, feature, inside, copies[root], totals)
+                following = _draw(state, min(tried + 1, len(features) - 1), len(features))[1]
+                row = problem.ranks[features[following]]
+                for sample in range(0, len(row), 64 // row.itemsize):
+                    _prefetch(row, sample)
+                cut = _best_cut(problem, scratch, feature, inside, best)
                 if cut[0] < best:
                     (best, lower, upper), chosen = cut, feature
             if best == _NO_SPLIT:
