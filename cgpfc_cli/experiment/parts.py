@@ -1,6 +1,6 @@
 """One split: which samples train and test, and their values as methods receive them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,7 +9,12 @@ from cgpfc_cli.matrices import is_surely_finite
 from cgpfc_cli.preprocessing.steps import Step, apply_steps
 from cgpfc_cli.relevance.anova import top_by_f
 
-Matrices = Mapping[str, np.ndarray]  # by their cohorts' checksums
+Matrices = Mapping[str, np.ndarray]  # by their cohorts' checksums, or by `derived_key`
+PerSample = Callable[[np.ndarray], np.ndarray]  # treats each row alone
+
+
+def derived_key(matrix: str, function: PerSample) -> str:
+    return f"{matrix}/{function.__module__}.{function.__qualname__}"
 
 
 class Samples(NamedTuple):
@@ -83,6 +88,11 @@ class Parts:
         values = self.train if test is None else self.tests[test]
         gaps = self._gaps[0 if test is None else test + 1]
         return values if gaps is None else np.where(gaps[:, self.features], np.nan, values)
+
+    def derived(self, function: PerSample) -> np.ndarray | None:
+        """`function` of the training part, if the matrices hold it already."""
+        whole = self.matrices.get(derived_key(self.split.train.matrix, function))
+        return None if whole is None or self.steps else whole[self.split.train.rows]
 
     def _add(self, step: Step) -> None:
         self.steps.append(step)

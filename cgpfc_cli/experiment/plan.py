@@ -12,7 +12,7 @@ from cgpfc_cli.experiment.actions import Fitting, Scoring, Tuning
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.experiment.config import Config
 from cgpfc_cli.experiment.entries import ClassifierEntry, DatasetEntry, MethodEntry, combinations
-from cgpfc_cli.experiment.parts import Split
+from cgpfc_cli.experiment.parts import PerSample, Split
 from cgpfc_cli.experiment.relabelling import relabelled
 from cgpfc_cli.experiment.splits import splits
 from cgpfc_cli.folds import class_sizes
@@ -39,6 +39,7 @@ class Work(NamedTuple):
     is_outside: bool = False
     is_fit: bool = False
     test: int = 0  # which of the split's tests it scores
+    per_sample: PerSample | None = None  # see `Method.per_sample`
 
 
 class Task(NamedTuple):
@@ -164,7 +165,8 @@ class _Planner:
             stage = "construct" if definition.chooses_features else "evaluate"
         action = partial(actions.fit, fitting=self._fitting(method, seed))
         key, is_outside = f"{self.keys[method.name]}/seed-{seed}", bool(method.references)
-        return [*steps, Work(key, stage, labels, action, needs, is_outside, is_fit=True)]
+        fit = Work(key, stage, labels, action, needs, is_outside, is_fit=True)
+        return [*steps, fit._replace(per_sample=definition.per_sample)]
 
     def _fitting(self, method: MethodEntry, seed: int) -> Fitting:
         tuning = None

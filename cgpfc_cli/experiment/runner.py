@@ -1,20 +1,23 @@
 """Runs the tasks that the store lacks, and stores each as it finishes."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager
 from queue import SimpleQueue
 
+import numpy as np
+
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.backend import Submit, Workers, in_local_workers, in_this_process
 from cgpfc_cli.experiment.dask_backend import on_cluster
-from cgpfc_cli.experiment.parts import Matrices
+from cgpfc_cli.experiment.parts import Matrices, derived_key
 from cgpfc_cli.experiment.plan import Task
 from cgpfc_cli.experiment.progress import progress
 from cgpfc_cli.experiment.store import Store
 from cgpfc_cli.experiment.worker import Performed, perform
+from cgpfc_cli.matrices import is_surely_finite
 
 WARM_UP_FEATURES = 64
 CLUSTER_TASKS = 1000
@@ -87,10 +90,26 @@ def _backend(
     matrices = {key: matrices[key] for task in tasks for key in task.split.matrices}
     if workers.scheduler:
         return on_cluster(workers.scheduler, matrices, workers.references), CLUSTER_TASKS
+    matrices |= _per_sample(tasks, matrices)
     if (jobs := min(workers.jobs, len(tasks))) == 1:
         return in_this_process(matrices), 1
     _warm_up(tasks, matrices)
     return in_local_workers(matrices, workers._replace(jobs=jobs)), 2 * jobs
+
+
+def _per_sample(tasks: list[Task], matrices: Matrices) -> dict[str, np.ndarray]:
+    """What several tasks would each derive from the same samples."""
+    uses = Counter(
+        (task.split.train.matrix, function)
+        for task in tasks
+        for function in {step.per_sample for step in task.steps}
+        if function and not (task.split.keep_top or task.split.standardise)
+    )
+    return {
+        derived_key(key, function): function(matrices[key])
+        for (key, function), count in uses.items()
+        if count > 1 and is_surely_finite(matrices[key])  # each split fills gaps its own way
+    }
 
 
 def _warm_up(tasks: list[Task], matrices: Matrices) -> None:

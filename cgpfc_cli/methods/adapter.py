@@ -38,6 +38,9 @@ class Method(NamedTuple):
     shared: Callable[[Settings], Shared | None] | None = None
     # Repeats `transform` from a fit's record and its features, which spares fitting again.
     replay: Callable[..., tuple[np.ndarray, np.ndarray]] | None = None
+    # A row for each sample, from that sample alone. An experiment works it out once a matrix, and
+    # gives `fit` the training rows as `per_sample`.
+    per_sample: Callable[[np.ndarray], np.ndarray] | None = None
     is_outside: bool = False
 
     @classmethod

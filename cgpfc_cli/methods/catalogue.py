@@ -3,6 +3,7 @@
 from typing import Any
 
 from cgpfc_cli.methods.adapter import Method
+from cgpfc_cli.methods.formula_classifier.ranking import rank_scores
 from cgpfc_cli.methods.shared import clusters, gene_sets, replay_formulas
 
 OWN = "own"  # the classifier of a method that predicts by itself
@@ -13,8 +14,8 @@ def _selector(path: str, title: str, **more: Any) -> Method:
     return Method(path, "selector", ("selected",), title, **more)
 
 
-def _classifier(path: str, title: str, feature_set: str = "selected") -> Method:
-    return Method(path, "classifier", (feature_set,), title)
+def _classifier(path: str, title: str, feature_set: str = "selected", **more: Any) -> Method:
+    return Method(path, "classifier", (feature_set,), title, **more)
 
 
 def _constructor(name: str) -> Method:
@@ -43,7 +44,10 @@ METHODS = {
     "stable": _selector("stable.selector.StableSelector", "StableSelector"),
     "f-filter": _selector("f_filter.FFilter", "F filter"),
     "formula": _classifier(
-        "formula_classifier.classifier.FormulaClassifier", "FormulaClassifier", "constructed"
+        "formula_classifier.classifier.FormulaClassifier",
+        "FormulaClassifier",
+        "constructed",
+        per_sample=rank_scores,
     ),
     "l2": _classifier("baselines.classifiers.RidgeLogistic", "L2 logistic", "full"),
     "l1": _classifier("baselines.classifiers.LassoLogistic", "L1 logistic"),

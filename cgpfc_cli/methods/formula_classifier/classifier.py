@@ -73,8 +73,13 @@ class FormulaClassifier(ClassifierMixin, Supervised):
     adapt: Adapt = False
     random_state: Seed = None
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Samples with the same value in `groups` stay together in the inner folds."""
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, *, per_sample: np.ndarray | None = None
+    ) -> Self:
+        """Samples with the same value in `groups` stay together in the inner folds.
+
+        `per_sample` is for experiments, which work out `rank_scores(X)` once for many fits.
+        """
         X, y, self.classes_ = self._training_set(X, y)
         check_consistent_length(y, groups)
         groups = None if groups is None else np.asarray(groups)
@@ -83,7 +88,7 @@ class FormulaClassifier(ClassifierMixin, Supervised):
         most = int(self.max_features or GENES_PER_CLASS * (len(self.classes_) - 1))
         priors = np.bincount(y) if self.priors == "observed" else np.ones(len(self.classes_))
         offsets = np.log(priors / priors[0])
-        if choice := choose(X, y, tests, most):
+        if choice := choose(X, y, tests, most, per_sample):
             self.model_ = self._model(choice, X, y, tests, offsets, rng)
         else:
             scores = [Score(_rounded(offset)) for offset in offsets.tolist()]
