@@ -1,6 +1,7 @@
 """One split: which samples train and test, and their values as methods receive them."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -51,9 +52,20 @@ class Split(NamedTuple):
     def matrices(self) -> set[str]:
         return {samples.matrix for samples in (self.train, *self.tests)}
 
+    @property
+    def alters_values(self) -> bool:
+        """Besides filling gaps."""
+        return bool(self.keep_top or self.standardise)
+
     def random_state(self, seed: int) -> int:
         """The same for every method, so that a method's name and company change nothing."""
         return int(np.random.SeedSequence([seed, self.fold]).generate_state(1)[0])
+
+
+class _Prepared(NamedTuple):
+    features: np.ndarray
+    train: np.ndarray
+    tests: list[np.ndarray]
 
 
 class Parts:
@@ -61,22 +73,25 @@ class Parts:
 
     def __init__(self, matrices: Matrices, split: Split) -> None:
         self.matrices, self.split = matrices, split
-        self.train, *tests = (
+        self._measured = [
             np.asarray(matrices[samples.matrix])[samples.rows]
             for samples in (split.train, *split.tests)
-        )
-        self.steps: list[Step] = []
-        self.features = np.arange(self.train.shape[1])  # the data set's column behind each here
-        self._gaps = [_gaps(values) for values in (self.train, *tests)]
-        if any(gaps is not None for gaps in self._gaps):
-            self._add(Step.fit("fill-medians", self.train))
-        if split.keep_top:
-            self.features = np.sort(top_by_f(self.train, split.train.y, split.keep_top))
-            self._add(Step("columns", {"columns": self.features}))
-        if split.standardise:
-            self._add(Step.fit("standardise", self.train))
-        self.tests = [apply_steps(self.steps, values) for values in tests]
+        ]
         self.latest: dict[str, tuple[Any, Any]] = {}  # what the next step may well need again
+
+    @property
+    def train(self) -> np.ndarray:
+        return self._prepared.train
+
+    @property
+    def tests(self) -> list[np.ndarray]:
+        return self._prepared.tests
+
+    @property
+    def features(self) -> np.ndarray:
+        """The data set's column behind each here."""
+        n_columns = self._measured[0].shape[1]
+        return self._prepared.features if self.split.keep_top else np.arange(n_columns)
 
     def take(self, features: list[int], test: int) -> tuple[np.ndarray, np.ndarray]:
         """Both parts, for these columns of the data set."""
@@ -84,21 +99,33 @@ class Parts:
         return self.train.take(columns, axis=1), self.tests[test].take(columns, axis=1)
 
     def unfilled(self, test: int | None) -> np.ndarray:
-        """A test part, or else the training part, with its missing cells missing again."""
+        """A test part, or else the training part, with its missing cells left missing."""
+        measured = self._measured[0 if test is None else test + 1]
+        if not self.split.alters_values:
+            return measured
         values = self.train if test is None else self.tests[test]
-        gaps = self._gaps[0 if test is None else test + 1]
-        return values if gaps is None else np.where(gaps[:, self.features], np.nan, values)
+        return np.where(np.isnan(measured.take(self.features, axis=1)), np.nan, values)
 
     def derived(self, function: PerSample) -> np.ndarray | None:
         """`function` of the training part, if the matrices hold it already."""
         whole = self.matrices.get(derived_key(self.split.train.matrix, function))
-        return None if whole is None or self.steps else whole[self.split.train.rows]
+        return None if whole is None or self.split.alters_values else whole[self.split.train.rows]
 
-    def _add(self, step: Step) -> None:
-        self.steps.append(step)
-        self.train = apply_steps([step], self.train)
+    @cached_property
+    def _prepared(self) -> _Prepared:
+        """Not made for a task whose methods all treat gaps their own way."""
+        (train, *tests), split = self._measured, self.split
+        features = np.arange(train.shape[1])
 
+        def add(step: Step) -> None:
+            nonlocal train, tests
+            train, *tests = (apply_steps([step], values) for values in (train, *tests))
 
-def _gaps(values: np.ndarray) -> np.ndarray | None:
-    """A mask of the missing cells, if there are any."""
-    return None if is_surely_finite(values) or not (gaps := np.isnan(values)).any() else gaps
+        if any(not is_surely_finite(values) for values in self._measured):
+            add(Step.fit("fill-medians", train))
+        if split.keep_top:
+            features = np.sort(top_by_f(train, split.train.y, split.keep_top))
+            add(Step("columns", {"columns": features}))
+        if split.standardise:
+            add(Step.fit("standardise", train))
+        return _Prepared(features, train, tests)

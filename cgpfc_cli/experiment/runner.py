@@ -103,7 +103,7 @@ def _per_sample(tasks: list[Task], matrices: Matrices) -> dict[str, np.ndarray]:
         (task.split.train.matrix, function)
         for task in tasks
         for function in {step.per_sample for step in task.steps}
-        if function and not (task.split.keep_top or task.split.standardise)
+        if function and not task.split.alters_values
     )
     return {
         derived_key(key, function): function(matrices[key])

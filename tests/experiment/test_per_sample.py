@@ -38,12 +38,12 @@ def test_ranks_are_shared_only_where_a_split_changes_no_value(
     experiment = Experiment(config, config, tmp_path / "out")
     task, cohort = experiment.tasks[0], experiment.cohorts["toy"]
     matrices, key = {cohort.checksum: cohort.X}, derived_key(cohort.checksum, rank_scores)
-    assert (key in _per_sample(experiment.tasks, matrices)) == is_shared
+    derived = _per_sample(experiment.tasks, matrices)
+    assert list(derived) == [key] * is_shared
 
-    def records(scores):
-        return perform(matrices | {key: scores}, task, {}).records
-
-    alone, scores = perform(matrices, task, {}).records, rank_scores(np.nan_to_num(cohort.X))
+    alone = perform(matrices, task, {}).records
     assert alone
-    assert records(scores) == alone
-    assert (records(scores[::-1]) != alone) == is_shared
+    assert perform(matrices | derived, task, {}).records == alone
+    if not share_missing:  # another data set on the same matrix may have caused them to be made
+        misplaced = {key: rank_scores(cohort.X)[::-1]}
+        assert (perform(matrices | misplaced, task, {}).records != alone) == is_shared
