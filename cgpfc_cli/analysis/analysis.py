@@ -85,7 +85,7 @@ def analyse(request: Request, out: Path, workers: Workers) -> Outcome:
         analysis = Analysis.of(request, out)
         with locked(out):
             findings, saved = analysis.examine(workers)
-            genes, other = gene_list(findings), analysis.other
+            genes, other = gene_list(findings, workers.jobs), analysis.other
             validation = validation_report(saved, other, request.terms) if other else None
             document = analysis_document(findings, genes, validation)
             samples = findings.samples.set_index("sample").loc[analysis.file_order].reset_index()

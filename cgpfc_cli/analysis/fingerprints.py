@@ -6,6 +6,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
 
+from cgpfc_cli.matrices import blocks
 from cgpfc_cli.preprocessing.imputation import training_medians
 
 MOST_PAIRS = 1024
@@ -42,13 +43,17 @@ class Fingerprints(BaseModel):
     @classmethod
     def of(cls, X: np.ndarray) -> Self:
         # Genes of a like level change places most often from one sample to the next.
-        order = np.argsort(training_medians(X), kind="stable")
+        medians = [training_medians(X[:, block]) for block in blocks(*X.T.shape)]
+        order = np.argsort(np.concatenate(medians), kind="stable")
         gaps = range(1, min(len(order), 2 + 2 * MOST_PAIRS // len(order)))
         first = np.concatenate([order[:0], *(order[:-gap] for gap in gaps)])
         second = np.concatenate([order[:0], *(order[gap:] for gap in gaps)])
         some = X[:: len(X) // MOST_COMPARED + 1]
-        above, below = some[:, first] > some[:, second], some[:, first] < some[:, second]
-        evenness = np.minimum(above.sum(axis=0), below.sum(axis=0))
+        above, below = np.zeros((2, len(first)), int)
+        for row in some:
+            above += (one := row[first]) > (other := row[second])
+            below += one < other
+        evenness = np.minimum(above, below)
         # Among the even pairs, those of bright genes: other platforms are likelier to have them.
         even = np.flatnonzero(evenness >= len(some) / 4)[-MOST_PAIRS:]
         first, second = first[even], second[even]
@@ -71,8 +76,8 @@ class Fingerprints(BaseModel):
         if alike < FEWEST_DIFFERENCES:
             return found
         new = X[:, first[usable]] > X[:, second[usable]]
-        blocks = np.array_split(new, len(new) // MOST_COMPARED + 1)
-        nearest = np.concatenate([_differences(block, old).min(axis=1) for block in blocks])
+        parts = np.array_split(new, len(new) // MOST_COMPARED + 1)
+        nearest = np.concatenate([_differences(part, old).min(axis=1) for part in parts])
         return found | (nearest <= COPY_DIFFERENCES * alike)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from joblib import parallel_config
 
 from cgpfc_cli.analysis.findings import Findings
 from cgpfc_cli.formula.tree import Feature
@@ -11,15 +12,19 @@ from cgpfc_cli.methods.stable.selector import StableSelector
 from cgpfc_cli.report.document import Block, Heading, Notice, Paragraph, Table, counted, number
 
 FDR = 0.1
+_MOST_THREADS, _THREADS_BYTES = 6, 800_000_000
 _LONGEST_DESCRIPTION = 100  # characters on the page; genes.csv has the rest
 
 
-def gene_list(findings: Findings) -> pd.DataFrame:
+def gene_list(findings: Findings, jobs: int = 1) -> pd.DataFrame:
     """Every gene that the data support: the stable list first, the most often selected on top."""
     cohort, descriptions = findings.cohort, findings.data.descriptions
     X = pd.DataFrame(cohort.X, columns=cohort.features, copy=False)
     selector = StableSelector(fdr=FDR, random_state=0)
-    selector.fit(X, cohort.y, cohort.groups, cohort.batches)
+    # Each thread's resample takes about as much memory as the matrix.
+    threads = max(min(jobs, _MOST_THREADS, _THREADS_BYTES // cohort.X.nbytes), 1)
+    with parallel_config("threading", n_jobs=threads):
+        selector.fit(X, cohort.y, cohort.groups, cohort.batches)
     fits = [record["features"] for _, _, record in findings.model_fits()]
     uses = np.bincount([column for fit in fits for column in fit], minlength=X.shape[1])
     classes, changes = np.array(cohort.classes, object), selector.log_fold_changes_
