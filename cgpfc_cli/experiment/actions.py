@@ -102,13 +102,14 @@ def _fitted(parts: Parts, shared: Record | None, fitting: Fitting) -> tuple[Any,
     def make() -> tuple[Any, Record]:
         start, split = time.process_time(), parts.split
         tuned = _tuned(parts, fitting, fitting.tuning) if fitting.tuning else {}
-        derive = fitting.method.per_sample
+        more = dict(shared["fit_arguments"] if shared else {})
+        if derive := fitting.method.per_sample:
+            more["per_sample"] = parts.derived(derive)
         estimator = fitting.method.fitted(
             fitting.settings | tuned.get("chosen", {}),
             parts.unfilled(None) if fitting.method.takes_gaps else parts.train,
             *(split.train.y, split.train.groups, split.random_state(fitting.seed)),
-            **(shared["fit_arguments"] if shared else {}),
-            **({"per_sample": parts.derived(derive)} if derive else {}),
+            **more,
         )
         seconds = {SECONDS: time.process_time() - start}
         return estimator, fitting.method.record(estimator, parts.features) | tuned | seconds

@@ -151,7 +151,7 @@ def _prefetch(typing_context: Any, values: Any, at: Any) -> Any:
 
 
 @step
-def _draw(state: np.uint64, start: int, stop: int) -> tuple[np.uint64, int]:
+def _draw(state: np.uint64, start: int, stop: int) -> tuple[np.uint64, np.int64]:
     """Knuth's 64-bit linear congruential generator; its high half is the random one."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return state, start + np.int64((state >> np.uint64(32)) % np.uint64(stop - start))
