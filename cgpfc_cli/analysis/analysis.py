@@ -62,6 +62,7 @@ class Analysis:
         if other:
             check_cohort(cohort.classes, other, request.terms)
         design = Design.of(data, cohort, entry.batch)
+        del cohort  # the experiment makes its own, and log-CPM values are a whole matrix
         config = request.config(design, other)
         experiment = Experiment(config, config, out, reader=lambda _: data)
         return cls(data, file_order, other, design, experiment)
