@@ -1,7 +1,9 @@
 name: tran-ablation
-description: 'CGPFC differs from GPFC in three things at once: clustering, the fitness
-  and the values. This runs all eight combinations, and sweeps the redundancy threshold.'
+description: 'By default CGPFC differs from GPFC in three things at once: clustering,
+  the fitness and the values. This runs all eight combinations, referees the paper
+  under each reading of its text, and sweeps the redundancy threshold.'
 seeds: 30
+first_seed: 0
 protocol:
   kind: cross-validation
   folds: 10
@@ -58,6 +60,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: cgpfc-three-level
   method: cgpfc
@@ -92,6 +95,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: cgpfc-sign
   method: cgpfc
@@ -126,6 +130,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: cgpfc-sign-three-level
   method: cgpfc
@@ -160,6 +165,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: gpfc
   method: gpfc
@@ -194,6 +200,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: gpfc-standardised
   method: gpfc
@@ -228,6 +235,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: gpfc-logistic
   method: gpfc
@@ -262,6 +270,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
 - name: gpfc-logistic-standardised
   method: gpfc
@@ -296,8 +305,22 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
-- name: threshold-0.5
+- name: full
+  method: full
+  settings:
+    values: three-level
+- name: rfc-three-level
+  method: rfc
+  settings:
+    threshold: 0.9
+    min_relevance: 0.0
+    n_fallback: 10
+    values: three-level
+  classifiers:
+  - knn
+- name: sweep threshold=0.5
   method: cgpfc
   settings:
     generations: 50
@@ -330,7 +353,12 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
+  grid:
+    threshold:
+    - 0.5
+  grid_of: sweep
   datasets:
   - colon
   - dlbcl
@@ -338,7 +366,7 @@ methods:
   - cns
   - alizadeh
   - yeoh
-- name: threshold-0.7
+- name: sweep threshold=0.7
   method: cgpfc
   settings:
     generations: 50
@@ -371,7 +399,12 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
+  grid:
+    threshold:
+    - 0.7
+  grid_of: sweep
   datasets:
   - colon
   - dlbcl
@@ -379,7 +412,7 @@ methods:
   - cns
   - alizadeh
   - yeoh
-- name: threshold-0.8
+- name: sweep threshold=0.8
   method: cgpfc
   settings:
     generations: 50
@@ -412,7 +445,12 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
+  grid:
+    threshold:
+    - 0.8
+  grid_of: sweep
   datasets:
   - colon
   - dlbcl
@@ -420,7 +458,53 @@ methods:
   - cns
   - alizadeh
   - yeoh
-- name: threshold-0.95
+- name: sweep threshold=0.9
+  method: cgpfc
+  settings:
+    generations: 50
+    functions:
+    - add
+    - sub
+    - mul
+    - div
+    - min
+    - max
+    - if
+    initial_depth: 2
+    mutation_depth: 3
+    max_depth: 17
+    max_nodes: 20000
+    tournament_size: 7
+    elites: 1
+    mutation_rate: 0.2
+    mutation_step: 0.02
+    mutation_delay: 10
+    constant_rate: 0.05
+    inner_rate: 0.9
+    parsimony: 0.0
+    early_stop: true
+    values: standardised
+    terminals: representatives
+    threshold: 0.9
+    fitness: logistic
+    inner_folds: 3
+    ridge: 0.01
+    population_size: null
+    population_factor: null
+    n_formulas: 1
+    output: constructed
+  grid:
+    threshold:
+    - 0.9
+  grid_of: sweep
+  datasets:
+  - colon
+  - dlbcl
+  - leukemia
+  - cns
+  - alizadeh
+  - yeoh
+- name: sweep threshold=0.95
   method: cgpfc
   settings:
     generations: 50
@@ -453,7 +537,12 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
+  grid:
+    threshold:
+    - 0.95
+  grid_of: sweep
   datasets:
   - colon
   - dlbcl
@@ -461,7 +550,7 @@ methods:
   - cns
   - alizadeh
   - yeoh
-- name: threshold-0.99
+- name: sweep threshold=0.99
   method: cgpfc
   settings:
     generations: 50
@@ -494,7 +583,12 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
+  grid:
+    threshold:
+    - 0.99
+  grid_of: sweep
   datasets:
   - colon
   - dlbcl
@@ -516,9 +610,12 @@ classifiers:
     leaf_size: 2
 feature_sets:
 - constructed
+- combined
+stability_shuffles: 0
 report:
   layout: tran-ablation
   reference: cgpfc
+  pdf: false
 check:
   expected: expected/tran-ablation.csv
   tolerances:

@@ -17,8 +17,8 @@ from cgpfc_cli.studies.tran import PAPER
 RULES = (
     "A claim of better accuracy holds if it passes the paper's own test (CGPFC wins most "
     "comparisons, and loses no more than the paper reports) and its gain is significant across "
-    "data sets. It holds on these data if only the first is true, and partly if CGPFC wins more "
-    f"often than it loses. {EVERY_CASE_RULE}"
+    "data sets. It holds on these data if only the first is true, and partly if CGPFC is ahead "
+    f"on average and wins more often than it loses. {EVERY_CASE_RULE}"
 )
 
 
@@ -81,7 +81,8 @@ def _beats(reading: Reading, claim: str, rival: str, feature_set: str) -> Ruling
         f"{ours}; in the paper it {paper}."
     )
     if 2 * ours.wins <= sum(ours) or ours.losses > paper.losses:
-        verdict = Verdict(claim, "partly" if ours.wins > ours.losses else "no", evidence)
+        is_ahead = ours.wins > ours.losses and gain.difference > 0
+        verdict = Verdict(claim, "partly" if is_ahead else "no", evidence)
     elif gain.p < ALPHA and gain.difference > 0:
         verdict = Verdict(claim, "yes", evidence)
     else:

@@ -40,7 +40,8 @@ def sensitivity(numbers: Numbers) -> Verdict:
     growth = (counts.max(axis=1) / counts.min(axis=1)).max()
     evidence = (
         f"On continuous values, the largest change from {THRESHOLD} is at {furthest:g}: "
-        f"{effect_text(changes[furthest])}. Over seeds, with Holm's correction for {len(tests)} "
+        f"{effect_text(changes[furthest])}, which is the pick of {len(changes)} and not corrected "
+        f"for that. Over seeds, with Holm's correction for {len(tests)} "
         f"comparisons, some threshold differs on {len(moved)} of {len(datasets)} data sets. The "
         f"clusters themselves are sensitive: from {min(swept):g} to {max(swept):g}, their number "
         f"grows up to {growth:.0f}-fold."
