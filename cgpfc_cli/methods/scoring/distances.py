@@ -11,7 +11,8 @@ PADDING = 16  # samples; spares the vector loop a slow remainder
 def squared_distances(new: np.ndarray, X: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """From each row of `new` to each row of `X`, summed in the order of the features."""
     distances = np.zeros((len(new), len(X) + -len(X) % PADDING))
-    _add_up(*(np.require(a, np.float64, ["C", "W"]) for a in (new, X, weights)), distances)
+    new, X, weights = (np.require(a, np.float64, ["C", "W"]) for a in (new, X, weights))
+    _add_up(new, X, weights, distances)
     return distances[:, : len(X)]
 
 
