@@ -4,11 +4,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cgpfc_cli.matrices import blocks, varying
+from cgpfc_cli.matrices import BLOCK_CELLS, varying
 
 _HIGHEST_LOG = 50  # no logged measurement reaches it
 _LONG_TAIL = 5  # positive values whose 99th percentile is this many medians are not logged
 _SAMPLED_FEATURES = 2000
+_NARROWEST_BLOCK = 256  # features, so that each row's part fills some lines of the cache
 _FEWEST_STEADY = 400  # in a short, chosen list of genes, most may change with the class
 _NEGLIGIBLE_OFFSET = 0.1  # of a typical feature's deviation
 
@@ -25,26 +26,32 @@ class Logged(NamedTuple):
     @classmethod
     def of(cls, X: np.ndarray) -> Self:
         columns = np.flatnonzero(varying(X))
-        X = X.take(columns, axis=1)
-        some, least = X[:, :: len(columns) // _SAMPLED_FEATURES + 1], None
+        some, least = X.take(columns[:: len(columns) // _SAMPLED_FEATURES + 1], axis=1), None
         if not len(columns):
-            return cls(columns, X, X[0], X[0], least)
+            return cls(columns, some, some[0], some[0], least)
+        floor = some.min()
         if _is_linear(some):
             low, unit = np.percentile(np.abs(some[some != 0]), [1, 25])
-            if (some < 0).any():  # they show how far noise reaches
+            if floor < 0:  # negative values show how far noise reaches
                 low = max(low, -np.median(some[some < 0]))
             offsets = _sample_offsets(np.log2(some[:, some.min(axis=0) > 0]))
-            units, least = unit * 2**offsets, float(low / unit)
-            for rows in blocks(*X.shape):
-                X[rows] = _soft_log(X[rows] / units[rows])
-        elif (offsets := _sample_offsets(some[:, some.min(axis=0) > some.min()])).any():
-            # A cell at the floor, such as a count of 0, is no higher in a brighter sample.
-            np.subtract(X, offsets, out=X, where=some.min() < X)
-        level = X.mean(axis=0)
-        X -= level
-        spread = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
-        standardised = np.empty(X.shape, np.float32)
-        np.divide(X, np.where(spread > 0, spread, 1), out=standardised)
+            least = float(low / unit)
+        else:
+            offsets = _sample_offsets(some[:, some.min(axis=0) > floor])
+        standardised = np.empty((len(X), len(columns)), np.float32)
+        level, spread = np.empty((2, len(columns)))
+        n_blocks = min(standardised.size // BLOCK_CELLS, len(columns) // _NARROWEST_BLOCK) + 1
+        for at in np.array_split(np.arange(len(columns)), n_blocks):
+            values, block = X.take(columns[at], axis=1), slice(at[0], at[-1] + 1)
+            if least is not None:
+                values = _soft_log(values / (unit * 2**offsets))
+            elif offsets.any():
+                # A cell at the floor, such as a count of 0, is no higher in a brighter sample.
+                np.subtract(values, offsets, out=values, where=floor < values)
+            level[block] = values.mean(axis=0)
+            values -= level[block]
+            spread[block] = np.sqrt(np.einsum("ij,ij->j", values, values) / len(X))
+            standardised[:, block] = values / np.where(spread[block] > 0, spread[block], 1)
         return cls(columns, standardised, level, spread, least)
 
     def log_fold_changes(self, differences: np.ndarray, shares: np.ndarray) -> np.ndarray:
