@@ -109,6 +109,7 @@ def test_an_error_in_own_code_or_ctrl_c_ends_the_search():
         return a
 
     def interrupted(output, positive):
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(KeyError, match="mine") as raised:
