@@ -52,7 +52,6 @@ class Cohort:
             if np.any(X < 0):
                 raise InputError(f"{entry.source} has negative values, so log-CPM does not apply.")
             names.append("log-cpm")
-            logger.info("%s: counts are taken as log-CPM (see `normalise`).", entry.name)
         steps = tuple(Step.fit(name, X) for name in names)
         X = np.ascontiguousarray(apply_steps(steps, np.ascontiguousarray(X)))
         classes, y = np.unique(data.y.to_numpy(str), return_inverse=True)

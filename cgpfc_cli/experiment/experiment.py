@@ -29,6 +29,8 @@ def load_cohorts(config: Config, reader: Callable[[Source], Dataset] = read) -> 
         key = entry.model_dump_json(include=Source.model_fields.keys() - {"name"})
         if key not in loaded:
             loaded[key] = Cohort.of(reader(entry), entry)
+            if loaded[key].is_log_cpm:
+                logger.info("%s: counts are taken as log-CPM (see `normalise`).", entry.name)
         return loaded[key]
 
     cohorts, trained = {}, {}

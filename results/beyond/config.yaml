@@ -1,8 +1,11 @@
 name: beyond
 description: FormulaClassifier and StableSelector beside both papers' methods and
-  plain baselines, on the same folds. Both were designed on the "design" data sets
-  alone, and frozen before the "unseen" ones ran.
+  plain baselines, on the same folds. Of these data sets, only the "design" ones had
+  a part in designing the two. prostate6033 has the same patients as prostate, so
+  it is not wholly unseen. cgpfc-3 builds three formulas, each with a third of CGPFC's
+  population.
 seeds: 30
+first_seed: 0
 protocol:
   kind: cross-validation
   folds: 10
@@ -11,106 +14,106 @@ protocol:
 datasets:
 - name: colon
   source: colon
-  panel: design
+  suite: design
 - name: dlbcl
   source: dlbcl
-  panel: design
+  suite: design
 - name: prostate
   source: prostate
-  panel: design
+  suite: design
 - name: alizadeh
   source: alizadeh
-  panel: design
+  suite: design
 - name: leukemia
   source: leukemia
-  panel: unseen
+  suite: unseen
 - name: cns
   source: cns
-  panel: unseen
+  suite: unseen
 - name: ovarian
   source: ovarian
-  panel: unseen
+  suite: unseen
 - name: yeoh
   source: yeoh
-  panel: unseen
+  suite: unseen
 - name: colon-holdout
   source: colon
   protocol:
     kind: holdout
-  panel: design
+  suite: design
 - name: srbct
   source: srbct
   protocol:
     kind: holdout
-  panel: design
+  suite: design
 - name: lymphoma
   source: lymphoma
   protocol:
     kind: holdout
-  panel: design
+  suite: design
 - name: lung
   source: lung
   keep_top: 5000
   protocol:
     kind: holdout
-  panel: unseen
+  suite: unseen
 - name: prostate6033
   source: prostate6033
   protocol:
     kind: holdout
-  panel: unseen
+  suite: unseen
 - name: leukemia-holdout
   source: leukemia
   protocol:
     kind: holdout
-  panel: unseen
+  suite: unseen
 - name: colon-standardised
   source: colon
   standardise: true
   protocol:
     kind: holdout
-  panel: design
+  suite: design
 - name: srbct-standardised
   source: srbct
   standardise: true
   protocol:
     kind: holdout
-  panel: design
+  suite: design
 - name: lymphoma-standardised
   source: lymphoma
   standardise: true
   protocol:
     kind: holdout
-  panel: design
+  suite: design
 - name: lung-standardised
   source: lung
   keep_top: 5000
   standardise: true
   protocol:
     kind: holdout
-  panel: unseen
+  suite: unseen
 - name: prostate6033-standardised
   source: prostate6033
   standardise: true
   protocol:
     kind: holdout
-  panel: unseen
+  suite: unseen
 - name: leukemia-standardised
   source: leukemia
   standardise: true
   protocol:
     kind: holdout
-  panel: unseen
+  suite: unseen
 methods:
 - name: formula
   method: formula
   settings:
     max_features: null
-    max_formulas: 4
     max_nodes: 15
-    population_size: 800
-    generations: 30
+    population_size: 300
+    generations: 12
     priors: equal
+    adapt: false
   datasets:
   - colon
   - dlbcl
@@ -130,11 +133,11 @@ methods:
   method: formula
   settings:
     max_features: 2
-    max_formulas: 4
     max_nodes: 15
-    population_size: 800
-    generations: 30
+    population_size: 300
+    generations: 12
     priors: equal
+    adapt: false
   datasets:
   - colon
   - dlbcl
@@ -148,11 +151,11 @@ methods:
   method: formula
   settings:
     max_features: 5
-    max_formulas: 4
     max_nodes: 15
-    population_size: 800
-    generations: 30
+    population_size: 300
+    generations: 12
     priors: equal
+    adapt: false
   datasets:
   - colon
   - dlbcl
@@ -166,11 +169,11 @@ methods:
   method: formula
   settings:
     max_features: 10
-    max_formulas: 4
     max_nodes: 15
-    population_size: 800
-    generations: 30
+    population_size: 300
+    generations: 12
     priors: equal
+    adapt: false
   datasets:
   - colon
   - dlbcl
@@ -213,6 +216,53 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
+    output: constructed
+  datasets:
+  - colon
+  - dlbcl
+  - prostate
+  - alizadeh
+  - leukemia
+  - cns
+  - ovarian
+  - yeoh
+  classifiers:
+  - knn
+- name: cgpfc-3
+  method: cgpfc
+  settings:
+    generations: 50
+    functions:
+    - add
+    - sub
+    - mul
+    - div
+    - min
+    - max
+    - if
+    initial_depth: 2
+    mutation_depth: 3
+    max_depth: 17
+    max_nodes: 20000
+    tournament_size: 7
+    elites: 1
+    mutation_rate: 0.2
+    mutation_step: 0.02
+    mutation_delay: 10
+    constant_rate: 0.05
+    inner_rate: 0.9
+    parsimony: 0.0
+    early_stop: true
+    values: standardised
+    terminals: representatives
+    threshold: 0.9
+    fitness: logistic
+    inner_folds: 3
+    ridge: 0.01
+    population_size: null
+    population_factor: 7.0
+    n_formulas: 3
     output: constructed
   datasets:
   - colon
@@ -258,6 +308,7 @@ methods:
     ridge: 0.01
     population_size: null
     population_factor: null
+    n_formulas: 1
     output: constructed
   datasets:
   - colon
@@ -369,8 +420,8 @@ methods:
   method: stable
   settings:
     k: 50
-    evidence_kept: 0.45
-    resamples: 1
+    fdr: null
+    resamples: 0
     stand_in_correlation: 0.7
   datasets:
   - colon-holdout
@@ -411,6 +462,7 @@ methods:
   settings:
     version: 2
     n_partitions: 1
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -435,6 +487,7 @@ methods:
   settings:
     version: 2
     n_partitions: 2
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -459,6 +512,7 @@ methods:
   settings:
     version: 1
     n_partitions: 1
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -483,6 +537,7 @@ methods:
   settings:
     version: 1
     n_partitions: 2
+    search: union
     n_groups: 10
     affinity_threshold_scalar: 0.1
     clonal_rate: 10.0
@@ -510,6 +565,7 @@ methods:
     tournament_size: 2
     swap_probability: 0.5
     mutation_probability: 0.8
+    search: union
     n_groups: 10
     n_neighbors: 1
   datasets:
@@ -564,6 +620,7 @@ feature_sets:
 report:
   layout: beyond
   reference: formula
+  pdf: false
 check:
   expected: expected/beyond.csv
   tolerances:

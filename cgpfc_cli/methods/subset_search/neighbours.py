@@ -220,7 +220,7 @@ def _first_least(distances: np.ndarray) -> int:
     """Read as integers, distances keep their order, and their minimum vectorises."""
     least, first = np.iinfo(np.int64).max, len(distances)
     for other in range(len(distances)):
-        least = min(least, np.float64(distances[other]).view(np.int64))
+        least = min(least, np.float64(distances[other]).view(np.int64))  # type: ignore[assignment]
     for other in range(len(distances)):
         is_least = np.float64(distances[other]).view(np.int64) == least
         first = min(first, other if is_least else len(distances))
