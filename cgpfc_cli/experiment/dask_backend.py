@@ -60,7 +60,9 @@ def on_cluster(address: str, matrices: Matrices, references: tuple[str, ...]) ->
             )
             future: Future[Performed] = Future()
             future.remote = remote  # type: ignore[attr-defined]  # Dask drops a task that nobody holds
-            remote.add_done_callback(partial(_settle, future))
+            # Fetching never returns if the client closes meanwhile, and must not block the exit.
+            fetch = threading.Thread(target=_settle, args=(future, remote), daemon=True)
+            remote.add_done_callback(lambda _: fetch.start())
             return future
 
         yield submit
