@@ -11,12 +11,7 @@ from tabulate import tabulate
 from cgpfc_cli.errors import RunError
 from cgpfc_cli.experiment.backend import Workers
 from cgpfc_cli.experiment.config import Config
-from cgpfc_cli.experiment.config_file import (
-    built_in_configs,
-    load_config,
-    read_yaml,
-    validate_config,
-)
+from cgpfc_cli.experiment.config_file import built_in_configs, load_config
 from cgpfc_cli.experiment.experiment import Experiment
 from cgpfc_cli.experiment.folder import locked
 from cgpfc_cli.experiment.merging import gathered, note_shard
@@ -66,12 +61,8 @@ class Job:
     @classmethod
     def of(cls, command: str, source: str, **options: Any) -> Self:
         stored = Path(source) / "config.yaml"
-        if is_folder := source not in built_in_configs() and stored.is_file():
-            whole = validate_config(
-                read_yaml(stored), str(stored), stored.parent, command == "report"
-            )
-        else:
-            whole = load_config(source)
+        is_folder = source not in built_in_configs() and stored.is_file()
+        whole = load_config(stored, command == "report") if is_folder else load_config(source)
         asked = whole.narrowed(*map(options.pop, ("seeds", "datasets", "methods")))
         if command != "report":
             verify(asked)

@@ -22,10 +22,12 @@ def built_in_configs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(bundled("configs").glob("*.yaml"))}
 
 
-def load_config(source: str | Path) -> Config:
+def load_config(source: str | Path, is_stored: bool = False) -> Config:
     """Read and validate a YAML file, or the built-in config of this name."""
     path = built_in_configs().get(str(source), Path(source))
-    return validate_config({"name": path.stem, **read_yaml(path)}, str(path), path.parent)
+    return validate_config(
+        {"name": path.stem, **read_yaml(path)}, str(path), path.parent, is_stored
+    )
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
