@@ -9,6 +9,7 @@ import numpy as np
 
 from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.cells import BLANK, MALFORMED, NUMBER, TEXT
+from cgpfc_cli.data.decoys import names_mark
 from cgpfc_cli.data.fields import id_fields, prefer_known_names
 from cgpfc_cli.data.names import find_name, match_names
 from cgpfc_cli.data.options import ReadOptions
@@ -63,12 +64,14 @@ class _AnnotationRules:
     def __init__(self, table: RawTable, options: ReadOptions, known: Sequence[str]) -> None:
         self.table, self.options, self.known = table, options, known
         self.is_free_form = table.orientation is None
+        # Keeping a mark means keeping the rows that have it.
+        self.keep = [name for name in options.keep if not names_mark(name)]
 
     def columns(self, values: np.ndarray, kinds: np.ndarray) -> list[int]:
         names = self.table.columns.names
         found = set(self.table.annotation_columns) | self._evident(names, values, kinds)
         if self.is_free_form and names and not self.table.evident_orientation:
-            found |= {j for j, name in enumerate(names) if not name}
+            found |= _places({""}, names)
             found |= _numeric_ids(names, values, found)
         return self._as_the_user_says(_column_titles(self.table), found)
 
@@ -80,17 +83,7 @@ class _AnnotationRules:
         return self._as_the_user_says(_row_titles(self.table), found)
 
     def _evident(self, names: list[str] | None, values: np.ndarray, kinds: np.ndarray) -> set[int]:
-        looks_named = words.is_annotation if self.is_free_form else words.is_id
-        # A word that repeats names samples, unless it says p-value or the like. So does a lone Y
-        # among A to Z.
-        counts = Counter(names or ())
-        found = {
-            j
-            for j, name in enumerate(names or ())
-            if looks_named(name)
-            and (counts[name] == 1 or words.says(name, words.GENE_ANNOTATION))
-            and (name != "Y" or "W" not in counts)
-        }
+        found = self._named(names or [])
         if not values.size:
             return found
         if not self.is_free_form:  # A declared feature `patient` is an id only if it could be one.
@@ -108,15 +101,27 @@ class _AnnotationRules:
         some = values[:: len(values) // MAX_EVIDENCE + 1]
         return found | (_whole_among_fractions(some, found) if names else _class_codes(some, found))
 
+    def _named(self, names: list[str]) -> set[int]:
+        suspects = words.annotation_among(names) if self.is_free_form else words.ids_among(names)
+        # A word that repeats names samples, unless it says p-value or the like. So does a lone Y
+        # among A to Z.
+        meant = {
+            name
+            for name, count in Counter(suspects).items()
+            if (count == 1 or words.says(name, words.GENE_ANNOTATION))
+            and (name != "Y" or "W" not in names)
+        }
+        return _places(meant, names)
+
     def _as_the_user_says(self, titles: list[str], found: set[int]) -> list[int]:
-        found -= _positions(self.options.keep, titles)
+        found -= _positions(self.keep, titles)
         found -= set(match_names(self.known, titles).values())
         return sorted(found | _positions([*self.options.ignore, *self.options.roles], titles))
 
     def check_all_found(self, sheet_fields: Sequence[str]) -> None:
         table = self.table
-        for option in ("ignore", "keep"):
-            for name in getattr(self.options, option):
+        for option, names in {"ignore": self.options.ignore, "keep": self.keep}.items():
+            for name in names:
                 choices = [*_column_titles(table), *_row_titles(table)]
                 choices += [*table.rows.fields, *table.columns.fields, *sheet_fields]
                 if find_name(name, choices) is None:
@@ -139,8 +144,11 @@ def _row_titles(table: RawTable) -> list[str]:
 
 
 def _positions(chosen: Iterable[str], names: list[str]) -> set[int]:
-    meant = {find_name(name, names) for name in chosen}
-    return {j for j, name in enumerate(names) if name in meant}
+    return _places({find_name(name, names) for name in chosen}, names)
+
+
+def _places(meant: Collection[str | None], names: list[str]) -> set[int]:
+    return {j for j, name in enumerate(names) if name in meant} if meant else set()
 
 
 def _part(matrix: np.ndarray, rows: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -156,8 +164,12 @@ def _others(size: int, positions: Collection[int]) -> list[int]:
 
 def _at_edges(marked: np.ndarray, found: set[int]) -> set[int]:
     """Those marked that lie before the first measurement or after the last."""
-    ordinary = [j for j in np.flatnonzero(~marked).tolist() if j not in found] or [len(marked)]
-    return {j for j in np.flatnonzero(marked).tolist() if not ordinary[0] < j < ordinary[-1]}
+    is_ordinary = ~marked
+    is_ordinary[list(found)] = False
+    inside = (
+        np.logical_or.accumulate(is_ordinary) & np.logical_or.accumulate(is_ordinary[::-1])[::-1]
+    )
+    return set(np.flatnonzero(marked & ~inside).tolist())
 
 
 def is_whole(values: np.ndarray) -> np.ndarray:
@@ -177,10 +189,12 @@ def _whole_among_fractions(values: np.ndarray, found: set[int]) -> set[int]:
     if len(values) < MIN_EVIDENCE:
         return set()
     whole = is_whole(values)
-    fractional = int((~whole).sum())
-    odd = whole & (np.fmax.reduce(values) > np.fmin.reduce(values))
+    if not (fractional := int((~whole).sum())):
+        return set()
+    odd, some = whole.copy(), values[:, whole]
+    highest = np.fmax.reduce(some)
     # A feature that is nearly always absent is whole by chance; codes would be small.
-    odd &= ((values == 0).mean(axis=0) <= 0.5) | (np.fmax.reduce(values) <= 10)
+    odd[whole] = (highest > np.fmin.reduce(some)) & (((some == 0).mean(0) <= 0.5) | (highest <= 10))
     if fractional < MIN_EVIDENCE:  # Too few to judge by, except against a yes or no.
         odd[odd] = _distinct(values[:, odd]) == 2
     edges = _at_edges(odd, found) - found
@@ -212,7 +226,9 @@ def _numeric_ids(names: list[str], values: np.ndarray, found: set[int]) -> set[i
     if len(values) < MIN_EVIDENCE:
         return ids
     values = values[:MAX_EVIDENCE]
-    serial = np.flatnonzero((values[1:] == values[:-1] + 1).all(axis=0) & is_whole(values))
+    serial = np.flatnonzero(values[1] == values[0] + 1)
+    serial = serial[(np.diff(values[:, serial], axis=0) == 1).all(axis=0)]
+    serial = serial[is_whole(values[:1, serial])]
     if len(serial) <= 2 < len(names) - len(found):
         ids |= set(serial.tolist())
     if 0 not in found:

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from cgpfc_cli.data.limits import check_shape
+from cgpfc_cli.data.plain_numbers import parse_plain
 from cgpfc_cli.errors import InputError
+from cgpfc_cli.matrices import blocks
 
 # A row is held as one string, its cells joined by GAP: a string a cell would take 8x the memory.
 GAP = "\0"
@@ -29,29 +31,29 @@ _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _POINT_NUMBER = re.compile(r"[-+]?(?:\d*\.\d+(?:[eE][-+]?\d+)?|\d+[\d,'\s]*,\d{3}(?:\.\d+)?)")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _ENOUGH_VOTES = 200
+_FEW_CELLS = 20
+_PIECE = 600_000  # characters
 
 
-class Row(NamedTuple):
-    line: int
-    text: str
+class Row:
+    """`length` counts its cells, and `extent` those before the empty ones at the end."""
+
+    __slots__ = ("extent", "length", "line", "text")
+
+    def __init__(self, line: int, text: str) -> None:
+        self.line, self.text = line, text
+        self.length = text.count(GAP) + 1
+        filled = len(text.rstrip(GAP + " \t"))
+        self.extent = self.length - text.count(GAP, filled) if filled else 0
 
     @property
     def cells(self) -> list[str]:
         return self.text.split(GAP)
 
-    @property
-    def length(self) -> int:
-        return self.text.count(GAP) + 1
-
-    @property
-    def extent(self) -> int:
-        """The length without the empty cells at the end."""
-        kept = self.text.rstrip(GAP + " \t")
-        return kept.count(GAP) + 1 if kept else 0
-
     def fitted(self, width: int) -> "Row":
         """Padded or cut to `width` cells."""
-        spare = self.length - width
+        if not (spare := self.length - width):
+            return self
         text = self.text.rsplit(GAP, spare)[0] if spare > 0 else self.text + GAP * -spare
         return Row(self.line, text)
 
@@ -61,29 +63,43 @@ class Cells:
 
     def __init__(self, rows: list[Row], width: int, decimal: str = ".") -> None:
         check_shape(len(rows), width)
-        self.rows = rows
-        self.values = np.empty((len(rows), width))
-        self.kinds = np.zeros((len(rows), width), np.int8)
-        for row, values, kinds in zip(rows, self.values, self.kinds, strict=True):
-            if row.length < width or (row.length > width and row.extent > width):
+        for row in rows:
+            if row.length < width or row.extent > width:
                 raise InputError(
                     f"Line {row.line} has {row.length} cells where the header has {width}. Look "
                     "there for a cut-off line, or for a separator in a cell that has no quotes."
                 )
-            _parse(row.fitted(width).text, decimal, values, kinds)
+        self.rows = rows
+        self.values = np.empty((len(rows), width))
+        self.kinds = np.zeros((len(rows), width), np.int8)
+        values, kinds, done = self.values.ravel(), self.kinds.ravel(), 0
+        for piece in _pieces(rows, width):
+            done += _parse(piece, decimal, values[done:], kinds[done:])
 
     def columns(self, positions: Sequence[int]) -> list[list[str]]:
-        return columns_of(self.rows, positions)
+        return columns_of(self.rows, self.values.shape[1], positions)
 
 
-def columns_of(rows: Sequence[Row], positions: Sequence[int]) -> list[list[str]]:
+def columns_of(rows: list[Row], width: int, positions: Sequence[int]) -> list[list[str]]:
     columns: list[list[str]] = [[] for _ in positions]
-    last = max(positions, default=-1)
-    for row in rows:
-        cells = row.text.split(GAP, last + 1)
-        for column, position in zip(columns, positions, strict=True):
-            column.append(cells[position])
+    # Columns of text mostly lie at the edges, and then what lies between is not split.
+    head = max((j + 1 for j in positions if j < width / 2), default=0)
+    tail = max((width - j for j in positions if j >= width / 2), default=0)
+    step = width if width - head - tail < _FEW_CELLS else head + tail
+    for some in blocks(len(rows), width):
+        if step == width:
+            cells = _joined(rows[some], width).split(GAP)
+        else:
+            cells = []
+            for text in (row.fitted(width).text for row in rows[some]):
+                cells += text.split(GAP, head)[:-1] + text.rsplit(GAP, tail)[1:]
+        for column, j in zip(columns, positions, strict=True):
+            column += cells[j if j < head else j - width + step :: step]
     return columns
+
+
+def _joined(rows: list[Row], width: int) -> str:
+    return GAP.join([row.text if row.length == width else row.fitted(width).text for row in rows])
 
 
 def is_number(cell: str) -> bool:
@@ -118,23 +134,45 @@ def decimal_mark(rows: Iterable[Row], point_is_usual: bool) -> str:
     return max(".,", key=votes.__getitem__)
 
 
-def _parse(text: str, decimal: str, values: np.ndarray, kinds: np.ndarray) -> None:
+def _pieces(rows: list[Row], width: int) -> Iterator[str]:
+    """The cells, one to a line, in pieces that stay in the processor's cache."""
+    for some in blocks(len(rows), width):
+        text, start = _joined(rows[some], width) + GAP, 0
+        while start < len(text):
+            end = text.index(GAP, min(start + _PIECE, len(text) - 1))
+            yield text[start:end].replace("\n", " ").replace(GAP, "\n")
+            start = end + 1
+
+
+def _parse(text: str, decimal: str, values: np.ndarray, kinds: np.ndarray) -> int:
+    """Fill in the start of `values` and `kinds`, and return the number of cells."""
     if decimal == ",":
         text = text.translate(_SWAP_MARKS)
-    cells = text.replace("_", "x").split(GAP)  # float() would read the id 1_2 as twelve
+    is_plain, numbers, others = parse_plain(text)
+    values, kinds = values[: len(is_plain)], kinds[: len(is_plain)]
+    values[is_plain] = numbers
+    codes, distinct = pd.factorize(np.array(others, object))
+    numbers, found = _parse_singly(distinct)
+    values[~is_plain], kinds[~is_plain] = numbers[codes], found[codes]
+    return len(is_plain)
+
+
+def _parse_singly(cells: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+    cells = [cell.replace("_", "x") for cell in cells]  # float() would read the id 1_2 as twelve
+    kinds = np.zeros(len(cells), np.int8)
     numbers: list[float] = []
     remaining = map(float, cells)
-    # Plain numbers convert at C speed. Any other cell interrupts `extend`, which then resumes.
+    # Numbers convert at C speed. Any other cell interrupts `extend`, which then resumes.
     while len(numbers) < len(cells):
         try:
             numbers.extend(remaining)
         except ValueError:
             number, kinds[len(numbers)] = _classify(cells[len(numbers)])
             numbers.append(number)
-    values[:] = numbers
+    return np.array(numbers), kinds
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2**16)
 def _classify(cell: str) -> tuple[float, int]:
     cell = cell.strip().replace("\N{MINUS SIGN}", "-").replace("\N{FULLWIDTH FULL STOP}", ".")
     if _GROUPED.fullmatch(cell):

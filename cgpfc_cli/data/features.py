@@ -6,7 +6,7 @@ import pandas as pd
 
 from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.fields import NO_VALUE
-from cgpfc_cli.data.names import is_date, listing, match_names, numbered, repeated, undated
+from cgpfc_cli.data.names import dates_among, listing, match_names, numbered, repeated, undated
 from cgpfc_cli.data.table import Axis
 
 _NO_GENES = (words.COVARIATE, words.SUBJECT, words.CLASS)
@@ -18,7 +18,7 @@ def name_features(genes: Axis, known: Sequence[str], notes: list[str]) -> list[s
         notes.append("The features have no names, so they are numbered in the file's order.")
         return [f"feature{j}" for j in range(1, genes.size + 1)]
     written = [undated(name) or "unnamed" for name in genes.names]
-    if dates := [name for name in written if is_date(name)]:
+    if dates := dates_among(written):
         notes.append(
             f"Gene names that a spreadsheet turned into dates were kept so: {listing(dates)}. "
             "2-Sep was SEPT2, and 1-Mar either MARCH1 or MARC1."
@@ -26,12 +26,13 @@ def name_features(genes: Axis, known: Sequence[str], notes: list[str]) -> list[s
     names = numbered(written)
     if known:
         return _as_known(written, names, known, notes)
-    if repeats := repeated(written):
+    if names != written:
+        repeats = repeated(written)
         example = names[written.index(repeats[0])]
         notes.append(f"Repeated names were numbered, as in {example!r}: {listing(repeats)}.")
     if "" in genes.names:
         notes.append("Features without a name are called 'unnamed'.")
-    suspects = filter(words.is_annotation, names)
+    suspects = words.annotation_among(names)
     if covariates := [name for name in suspects if words.says(name, *_NO_GENES)]:
         notes.append(f"Used as features: {listing(covariates)}. --ignore leaves one out.")
     return names
@@ -43,6 +44,8 @@ def describe_features(genes: Axis, names: list[str]) -> pd.Series | None:
     for kind in (words.SYMBOL, words.DESCRIPTION):
         able = [name for name in genes.fields if name != genes.key and words.says(name, kind)]
         parts += [genes.fields[name] for name in able[:1]]
+    if not parts:
+        return None
     texts = [
         ": ".join(dict.fromkeys(t for t in told if t != name and t.casefold() not in NO_VALUE))
         for name, *told in zip(names, *parts, strict=True)

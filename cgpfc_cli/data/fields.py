@@ -1,5 +1,6 @@
 """What a field's values say about its role: ids, or classes."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from cgpfc_cli.data import vocabulary as words
@@ -21,8 +22,9 @@ def is_serial(values: Sequence[str]) -> bool:
 
 
 def holds_classes(values: Sequence[str]) -> bool:
-    given = [value.casefold() for value in values if value.casefold() not in NO_VALUE]
-    return 2 <= len(set(given)) <= max(2, 0.6 * len(given)) and len(given) > 2
+    counts = Counter(map(str.casefold, values))
+    n_given = len(values) - sum(counts.pop(placeholder, 0) for placeholder in NO_VALUE)
+    return 2 <= len(counts) <= max(2, 0.6 * n_given) and n_given > 2
 
 
 def id_fields(axis: Axis) -> list[str]:
@@ -48,10 +50,14 @@ def id_fields(axis: Axis) -> list[str]:
     )
 
 
+def with_stems(known: Sequence[str]) -> list[str]:
+    """A model's features, and `TP53` for one that was numbered `TP53 (1 of 2)`."""
+    return [*known, *(name.rpartition(" (")[0] for name in known if name.endswith(")"))]
+
+
 def known_matches(axis: Axis, known: Sequence[str]) -> dict[str, int]:
     """How well each field that could name the rows matches a model's features, if at all."""
-    wanted = [*known, *(name.rpartition(" (")[0] for name in known if name.endswith(")"))]
-    scores = {}
+    wanted, scores = with_stems(known), {}
     for name in id_fields(axis) if known else ():
         values = axis.fields[name]
         if pairs := match_names(wanted, values):  # Those spelt the same count double.

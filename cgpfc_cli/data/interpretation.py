@@ -11,6 +11,7 @@ from cgpfc_cli.data.blocks import choose_block
 from cgpfc_cli.data.counts import looks_like_counts
 from cgpfc_cli.data.covariates import find_covariates
 from cgpfc_cli.data.dataset import Dataset
+from cgpfc_cli.data.decoys import without_decoys
 from cgpfc_cli.data.features import describe_features, name_features
 from cgpfc_cli.data.fields import (
     NO_VALUE,
@@ -33,7 +34,7 @@ from cgpfc_cli.data.names import find_name, listing, match_names, numbered, repe
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.orientation import find_orientation
 from cgpfc_cli.data.sheets import Join, Sheet, barcode_patients, coverage, join
-from cgpfc_cli.data.table import Axis, RawTable
+from cgpfc_cli.data.table import Axis, RawTable, without_genes
 from cgpfc_cli.errors import InputError
 
 _PATIENTS = "patient barcode"
@@ -67,6 +68,7 @@ def interpret(
     prefer_known_names(genes, known)
     if not table.orientation:
         X, genes = _without_covariates(X, samples, genes, [*known, *options.keep], numeric)
+    X, genes = without_decoys(X, genes, options.keep, known, notes)
 
     ids, faulty = _name_samples(samples, table, options)
     features = name_features(genes, known, notes)
@@ -118,7 +120,7 @@ def _without_covariates(
     if not (found := [j for i, j in enumerate(found) if i not in kept]):
         return X, genes
     numeric += [samples.add(names[j], X[:, j]) for j in found]
-    return np.delete(X, found, axis=1), genes.take(np.delete(range(genes.size), found).tolist())
+    return without_genes(X, genes, found)
 
 
 def _name_samples(

@@ -4,7 +4,7 @@ from cgpfc_cli.errors import InputError
 
 MAX_BYTES = 2 * 1024**3
 MAX_CELLS = 200_000_000
-MAX_SIDE = 2_000_000
+MAX_SIDE = 5_000_000
 
 
 def check_bytes(size: int) -> None:

@@ -34,6 +34,16 @@ def as_text(value: Any) -> str:
     return " ".join(text.split())
 
 
+def as_texts(values: Iterable[Any]) -> list[str]:
+    """`as_text` of each. A look at all of them at once mostly shows that they are clean."""
+    values = list(values)
+    if set(map(type, values)) == {str}:
+        joined = f" {' '.join(values)} "
+        if joined.isascii() and joined.isprintable() and "  " not in joined:
+            return values
+    return [as_text(value) for value in values]
+
+
 def listing(names: Iterable[str], most: int = 5) -> str:
     """The first few names, quoted, for a message."""
     names = list(names)
@@ -60,12 +70,12 @@ def numbered(names: Sequence[str], pattern: str = "{} ({} of {})") -> list[str]:
 
 def undated(name: str) -> str:
     """A gene turned into a date, without the year that the spreadsheet made up: `2-Sep`."""
-    date = _ISO_DATE.fullmatch(name)
+    date = name[4:5] == "-" and _ISO_DATE.fullmatch(name)
     return f"{int(date[2])}-{_MONTHS[int(date[1])]}" if date and int(date[1]) in _MONTHS else name
 
 
-def is_date(name: str) -> bool:
-    return bool(_DATE.fullmatch(name))
+def dates_among(names: Iterable[str]) -> list[str]:
+    return list(filter(_DATE.fullmatch, names))
 
 
 def match_names(wanted: Sequence[str], offered: Sequence[str]) -> dict[int, int]:
@@ -108,8 +118,10 @@ def match_within(
 
 def find_name(name: str, choices: Iterable[str]) -> str | None:
     """The choice that the user means by `name`, if there is one."""
-    choices = list(choices)
-    pairs = match_names([as_text(name)], choices)
+    name, choices = as_text(name), list(choices)
+    if name and name in choices:
+        return name
+    pairs = match_names([name], choices)
     return choices[pairs[0]] if pairs else None
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cgpfc_cli.data.cells import Cells
-from cgpfc_cli.data.names import as_text
+from cgpfc_cli.data.names import as_texts
 from cgpfc_cli.data.options import Orientation
 
 HEADER = "header"
@@ -36,12 +36,17 @@ class Axis:
         while free in self.fields:
             copy += 1
             free = f"{name} ({copy})"
-        self.fields[free] = [as_text(value) for value in values]
+        self.fields[free] = as_texts(values)
         return free
 
     def take(self, positions: Sequence[int]) -> "Axis":
         fields = {name: [values[i] for i in positions] for name, values in self.fields.items()}
         return Axis(len(positions), fields, self.key, positions)
+
+
+def without_genes(X: np.ndarray, genes: Axis, positions: list[int]) -> tuple[np.ndarray, Axis]:
+    kept = np.delete(np.arange(genes.size), positions)
+    return X.take(kept, axis=1), genes.take(kept.tolist())
 
 
 def named_axis(names: Sequence[Any], key: str = HEADER) -> Axis:

@@ -4,7 +4,8 @@ No word here is a current human or mouse gene symbol: SET, MAX, GC and REST are 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 _PATIENT = "patient|subject|donor|individual|participant|animal"
 _SAMPLE = f"{_PATIENT}|sample|specimen|biosample|run"
@@ -99,10 +100,17 @@ def is_id(name: str) -> bool:
     return says(name, _ID_WORD) or bool(_ID_ENDING.search(name))
 
 
+def ids_among(names: Iterable[str]) -> list[str]:
+    return list(filter(is_id, filterfalse(_NUMBERED.fullmatch, names)))
+
+
 def is_annotation(name: str) -> bool:
-    if _NUMBERED.fullmatch(name):  # Most genes, and so worth a short cut.
-        return False
-    return says(name, _ANNOTATION) or bool(_ID_ENDING.search(name))
+    return bool(annotation_among([name]))
+
+
+def annotation_among(names: Iterable[str]) -> list[str]:
+    unnumbered = filterfalse(_NUMBERED.fullmatch, names)  # A short cut past most genes.
+    return [name for name in unnumbered if says(name, _ANNOTATION) or _ID_ENDING.search(name)]
 
 
 def mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:

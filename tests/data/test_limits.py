@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from scipy import sparse
 from scipy.io import savemat
 
-from cgpfc_cli.data.limits import MAX_BYTES, MAX_CELLS
+from cgpfc_cli.data.limits import MAX_BYTES, MAX_CELLS, MAX_SIDE
 
 UNDER_A_CAP = """
 import os, resource, sys
@@ -28,6 +28,7 @@ for path in sys.argv[1:]:
 
 def test_limits_are_well_above_real_use():
     assert MAX_CELLS >= 5 * 250 * 150_000
+    assert MAX_SIDE > 200 * 20_000  # the rows of a long table
     assert 3 * 250 * 150_000 * len("-1.234567890123456,") <= MAX_BYTES
 
 
@@ -37,8 +38,8 @@ def test_oversized_files_are_refused_under_a_memory_cap(tmp_path):
         stream.truncate(MAX_BYTES + 1)
     (tmp_path / "bytes.csv.gz").write_bytes(gzip.compress(b"0" * 2**22) * 600)
     (tmp_path / "cells.csv.gz").write_bytes(gzip.compress(b"," * 2**22) * 200)
-    (tmp_path / "lines.csv").write_bytes(b"a,1\n" * 2_100_000)
-    (tmp_path / "columns.csv").write_bytes(b"a," * 2_100_000 + b"\n" + b"1," * 2_100_000)
+    (tmp_path / "lines.csv").write_bytes(b"a,1\n" * (MAX_SIDE + 1))
+    (tmp_path / "columns.csv").write_bytes(b"a," * MAX_SIDE + b"a\n" + b"1," * MAX_SIDE + b"1")
     (tmp_path / "declared.gct").write_text("#1.2\n900000\t900000\nName\tDescription\ta\ng\tg\t1\n")
     (tmp_path / "sparse.arff").write_text(
         "@attribute a real\n" * 20_000 + "@data\n" + "{}\n" * 20_000

@@ -40,15 +40,20 @@ def split_rows(text: str, separator: str, start: int = 0) -> list[Row]:
     """The rows that hold anything, from the character `start` on."""
     check_shape(text.count("\n"), 1)
     lines = lines_of(text, start)
+    # As R and GEO write a row: names in quotes, then numbers. This needs no parser.
+    quoted_names = re.compile(rf'(?:"[^"]*+"{re.escape(separator)})++').match
     rows = []
     for number, line in lines:
         if separator == " ":
             line = " ".join(line.split())
         # A quote in a comment or a title need not be closed.
-        if '"' in line and not line.startswith(("#", "!Series")):
-            joined = GAP.join(_quoted_cells(number, line, lines, separator))
-        else:
+        if '"' not in line or line.startswith(("#", "!Series")):
             joined = line.replace(separator, GAP)
+        elif (names := quoted_names(line)) and '"' not in (rest := line[names.end() :]):
+            joined = names[0][1:-2].replace(f'"{separator}"', GAP)
+            joined += GAP + rest.replace(separator, GAP)
+        else:
+            joined = GAP.join(_quoted_cells(number, line, lines, separator))
         if (row := Row(number, joined)).extent:
             rows.append(row)
     return rows

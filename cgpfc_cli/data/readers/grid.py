@@ -1,7 +1,6 @@
 """Finding the header and the body in free-form rows, from a text file or a worksheet."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from statistics import median_high
 
 from cgpfc_cli.data.cells import GAP, Cells, Row, columns_of, is_number
@@ -49,7 +48,7 @@ def grid_sheet(rows: list[Row], wanted: Sequence[str] = ()) -> Axis:
                 "Look there for a separator in a cell that has no quotes."
             )
     sheet = Axis(len(body))
-    columns = columns_of([row.fitted(header.length) for row in body], range(header.length))
+    columns = columns_of(body, header.length, range(header.length))
     for j, (name, values) in enumerate(zip(header.cells, columns, strict=True), 1):
         sheet.add(as_text(name) or f"column {j}", values)
     return sheet
@@ -110,7 +109,7 @@ def _without_comments(rows: list[Row]) -> list[Row]:
 
 
 def _is_full(row: Row, usual: int) -> bool:
-    filled = sum(bool(cell.strip()) for cell in row.cells)
+    filled = sum(map(bool, map(str.strip, row.cells)))
     return row.extent >= usual and (filled >= usual - 1 or filled > 0.7 * usual)
 
 
@@ -127,14 +126,16 @@ def _share_of_numbers(row: Row) -> float:
 
 
 def _has_names(row: Row) -> bool:
-    cells = row.cells
-    return not cells[0].strip() or any(is_annotation(cell) for cell in (cells[0], cells[-1]))
+    first, last = row.text.partition(GAP)[0], row.text.rpartition(GAP)[2]
+    return not first.strip() or is_annotation(first) or is_annotation(last)
 
 
 def _is_data(header: Row, first: Row, options: ReadOptions) -> bool:
     """Numbers can be names too: Entrez ids, sample numbers, masses in rising order."""
+    if _share_of_numbers(header) < 0.5 or _has_names(header):
+        return False
     cells = [cell.strip() for cell in header.cells]
-    if _share_of_numbers(header) < 0.5 or _has_names(header) or options.label in cells:
+    if options.label in cells:
         return False
     if options.labels and not is_number(cells[0]) and not options.labels.lower().endswith(".cls"):
         return False  # A sample sheet implies that the samples have ids.
@@ -145,24 +146,16 @@ def _is_data(header: Row, first: Row, options: ReadOptions) -> bool:
     if all(map(str.isdigit, numbers)) and not all(n.lstrip("-").isdigit() for n in below):
         return False
     in_order = sorted(numbers, key=lambda number: (len(number.split(".")[0]), number))
-    return (
-        len(numbers) < 6
-        or any(a == b for a, b in pairwise(in_order))
-        or numbers
-        not in (
-            in_order,
-            in_order[::-1],
-        )
-    )
+    is_sorted = numbers in (in_order, in_order[::-1])
+    return len(numbers) < 6 or len(set(numbers)) < len(numbers) or not is_sorted
 
 
 def _lower_header(header: Row, body: list[Row]) -> int:
     """The place of a row that names only the columns of gene annotation, below rows that leave
     those columns empty and describe the samples; 0 if there is none."""
     for i, row in enumerate(body[: _ROWS_TO_SNIFF // 4][:-1]):
-        names = row.cells[: row.extent]
-        if 1 < len(names) < header.length and all(map(str.strip, names)):
-            tops = [above.cells[: len(names)] for above in (header, *body[:i])]
+        if 1 < row.extent < header.length and all(map(str.strip, row.cells[: row.extent])):
+            tops = [above.cells[: row.extent] for above in (header, *body[:i])]
             is_free = all(sum(bool(cell.strip()) for cell in top) <= 1 for top in tops)
             return i if is_free and not _share_of_numbers(row) else 0
     return 0
@@ -182,9 +175,7 @@ def _joined_headers(header: Row, body: list[Row], lower: int) -> tuple[Row, list
 
 def _is_above_the_names(header: Row, below: Row) -> bool:
     """A row of classes or headings may stand above the real header."""
+    if below.length < header.length or _share_of_numbers(below):
+        return False
     names = below.cells[: header.length]
-    return (
-        below.length >= header.length
-        and len(set(header.cells)) <= 0.6 * header.length + 1 < len(set(names))
-        and not _share_of_numbers(below)
-    )
+    return len(set(header.cells)) <= 0.6 * header.length + 1 < len(set(names))

@@ -14,12 +14,14 @@ from cgpfc_cli.data.names import find_name, listing, match_names
 from cgpfc_cli.data.table import Axis, RawTable
 from cgpfc_cli.errors import InputError, suggestion
 
+_MAX_SHEET_COLUMNS = 200
+
 
 @dataclass
 class SavedVariables:
     """A file's content, by path such as `khan/x`.
 
-    `lists` are its vectors, each an axis of one field, and all columns of its data frames.
+    `lists` are its vectors, each an axis of one field, and its data frames' columns of text.
     `secondary` are the matrices that follow an experiment's first, and are read only on request.
     """
 
@@ -32,6 +34,14 @@ class SavedVariables:
         vector.add(_short(path), values)
         if names is not None:
             vector.key = vector.add("names", names)
+
+    def sheet(self, path: str) -> Axis:
+        """A vector, or all columns of a data frame. Its numbers become text only now."""
+        sheet, numbers = self.lists[path], self.matrices.get(path)
+        if numbers and numbers.columns.names and numbers.columns.size <= _MAX_SHEET_COLUMNS:
+            for name, column in zip(numbers.columns.names, numbers.values.T, strict=True):
+                sheet.add(name, column)
+        return sheet
 
     def table(self, wanted: str | None) -> RawTable:
         """The matrix, with each list that is as long as one of its sides laid along that side."""
@@ -48,7 +58,7 @@ class SavedVariables:
         home = chosen.rpartition("/")[0]
         for path in sorted(self.lists, key=lambda path: path.rpartition("/")[0] != home):
             if path != chosen:
-                _attach(table, self.lists[path])
+                _attach(table, self.sheet(path))
         for axis in (table.rows, table.columns):
             if axis.key is None and (able := _unique_text(axis)):
                 axis.key = able[0]

@@ -16,7 +16,6 @@ from cgpfc_cli.data.table import Axis, RawTable, named_axis
 
 _ROW_NAMES = "row names"
 _MAX_DEPTH = 6
-_MAX_SHEET_COLUMNS = 200
 
 
 class _Frame(NamedTuple):
@@ -34,7 +33,8 @@ def read_r(content: bytes, options: ReadOptions) -> RawTable:
 
 
 def read_r_sheets(content: bytes) -> list[Axis]:
-    return list(_workspace(content).lists.values())
+    variables = _workspace(content)
+    return [variables.sheet(path) for path in variables.lists]
 
 
 def _workspace(content: bytes) -> SavedVariables:
@@ -237,12 +237,9 @@ def _add_frame(variables: SavedVariables, path: str, frame: _Frame) -> None:
         rows.key = None  # Row numbers left by subsetting: a column may hold better names.
     for name, column in text.items():
         rows.add(str(name), column)
-    sheet = variables.lists[path] = Axis(rows.size, dict(rows.fields), rows.key)
+    variables.lists[path] = Axis(rows.size, dict(rows.fields), rows.key)
     if numbers:
         values = dense(np.ma.vstack(list(numbers.values())).T)
         _add_matrix(variables, path, values)
         variables.matrices[path].rows = rows
         variables.matrices[path].columns = named_axis(list(numbers))
-    if len(numbers) <= _MAX_SHEET_COLUMNS:
-        for name, column in numbers.items():
-            sheet.add(str(name), column)

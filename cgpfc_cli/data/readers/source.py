@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from cgpfc_cli.data.cells import GAP
 from cgpfc_cli.data.limits import check_bytes, check_cells
 from cgpfc_cli.errors import InputError
@@ -54,7 +56,8 @@ def _measure(stream: IO[bytes]) -> None:
         check_bytes(stream.tell())
         for separator in separators:
             if separator in chunk:
-                separators[separator] += chunk.count(separator)
+                found = np.frombuffer(chunk, np.uint8) == ord(separator)
+                separators[separator] += int(np.count_nonzero(found))
         check_cells(max(separators.values()))
 
 
