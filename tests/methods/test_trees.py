@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
+from cgpfc_cli.methods.scoring import trees
 from cgpfc_cli.methods.scoring.trees import grow_forest, grow_tree
 
 
@@ -50,6 +53,18 @@ def test_every_node_takes_the_best_cut_of_an_exhaustive_search(
     X = rng.normal(size=(n, 2)) + 2 * y[:, None]
     X = X.round() if coarse else X
     check_node(grow_tree(X, y, rng, leaf_size), 0, X, y, leaf_size)
+
+
+@given(seed=st.integers(0, 1000), n=st.sampled_from([3, 20, 150]), zeros=st.sampled_from([0, 0.8]))
+def test_screening_by_bands_changes_no_tree(seed, n, zeros):
+    rng = np.random.default_rng(seed)
+    y = (np.arange(n) % (2 + seed % 4) == 0).astype(int)
+    X = (rng.normal(size=(n, 60)) + y[:, None] * rng.random(60) ** 4).round(seed % 3)
+    X = np.exp(X) * (rng.random(X.shape) > zeros)
+    screened = grow_forest(X, y, np.random.default_rng(0), 10, 50)
+    with patch.object(trees, "BANDS", 50):
+        plain = grow_forest(X, y, np.random.default_rng(0), 10, 50)
+    np.testing.assert_equal(tuple(screened), tuple(plain))
 
 
 def test_tree_predicts_as_scikit_learn_on_one_feature():

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cgpfc_cli.compiled import kernel
+from cgpfc_cli.sorting import sorted_columns
 
 BLOCK = 256  # features that stay in the processor's cache together
 
@@ -19,13 +20,12 @@ def ranked(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ranks and levels, a row a feature. Levels start with the distinct values, rising."""
     kind = np.uint16 if len(X) <= 2**16 else np.uint32  # trees mostly wait for ranks to load
     ranks, few = np.empty(X.T.shape, kind), _few_levels(X)
-    levels = np.array((X if few is None else few).T, np.float64, order="C")
     if few is not None:
         ranks[:] = np.add(few[0] < X, few[1] < X, dtype=np.uint8).T
-        return ranks, levels
-    for start in range(0, len(ranks), BLOCK):
-        block = slice(start, start + BLOCK)
-        _rank(levels[block], levels[block].argsort(), ranks[block], np.empty(len(X)))
+        return ranks, few.T.copy()
+    levels = np.empty(X.T.shape)
+    for columns, values, samples in sorted_columns(X):
+        _rank(values, samples, ranks[columns], levels[columns])
     return ranks, levels
 
 
@@ -61,13 +61,11 @@ def _find_levels(X: np.ndarray, levels: np.ndarray) -> bool:
 
 
 @kernel
-def _rank(levels: np.ndarray, order: np.ndarray, ranks: np.ndarray, values: np.ndarray) -> None:
-    """Fill `ranks`, and move each row's distinct values to its front."""
-    for feature in range(len(levels)):
-        for i in range(len(values)):
-            values[i] = levels[feature, order[feature, i]]
-        rank = 0
-        for i in range(len(values)):
-            rank += values[i] > values[max(i - 1, 0)]
-            ranks[feature, order[feature, i]] = rank
-            levels[feature, rank] = values[i]
+def _rank(values: np.ndarray, samples: np.ndarray, ranks: np.ndarray, levels: np.ndarray) -> None:
+    """Fill `ranks` and `levels`, given sorted `values` and the samples that have them."""
+    for feature in range(len(values)):
+        rank, previous = np.uint64(0), values[feature, 0]
+        for i in range(values.shape[1]):
+            rank += np.uint64(values[feature, i] > previous)
+            levels[feature, rank] = previous = values[feature, i]
+            ranks[feature, samples[feature, i]] = rank

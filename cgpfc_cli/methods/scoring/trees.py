@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import boolean, uint64, void
+from numba import boolean, uint64
 from numba.extending import intrinsic
 from scipy.special import xlogy
 
 from cgpfc_cli.compiled import kernel, lean_kernel, step
+from cgpfc_cli.gp.lanes import prefetch
+from cgpfc_cli.methods.scoring.bands import BANDS, banded, entropy_bound
 from cgpfc_cli.methods.scoring.levels import ranked
 
 _LEAF = -1
@@ -36,6 +38,7 @@ class Trees(NamedTuple):
 class _Problem(NamedTuple):
     ranks: np.ndarray  # (features, samples) positions in `levels`
     levels: np.ndarray  # each feature's row starts with its distinct values, rising
+    bands: np.ndarray  # coarser ranks, or no rows where they would not help
     y: np.ndarray
     n_log_n: np.ndarray  # in fixed point, so that equally good splits tie exactly
     leaf_size: int
@@ -44,6 +47,7 @@ class _Problem(NamedTuple):
 
 class _Scratch(NamedTuple):
     histogram: np.ndarray  # (pairs, ranks) counts, all zero between uses
+    by_band: np.ndarray  # the same for bands
     seen: np.ndarray  # a byte for each rank, all zero between uses
     weights: np.ndarray  # what each of a node's members adds to the histogram
     pairs: np.ndarray  # and to which row
@@ -84,10 +88,15 @@ def _grow(
     ranks, levels = ranked(X)
     sizes = np.arange(n + 1)
     n_log_n = np.rint(xlogy(sizes, sizes) * 2**30).astype(np.int64)
-    problem = _Problem(ranks, levels, y.astype(np.uint32), n_log_n, int(leaf_size), int(n_tried))
+    is_screened = n_classes == 2 and leaf_size == 1 and n_tried > BANDS
+    bands = banded(ranks if is_screened else ranks[:0])
+    problem = _Problem(
+        ranks, levels, bands, y.astype(np.uint32), n_log_n, int(leaf_size), int(n_tried)
+    )
     n_pairs = (n_classes + 1) // 2  # two classes share a 64-bit word of counts
     scratch = _Scratch(
         np.zeros((n_pairs, n), np.uint64),
+        np.zeros(2 * BANDS, np.uint64),
         np.zeros(64 * (n // 64 + 1), np.uint8),
         np.empty(n, np.uint64),
         np.empty(n, np.uint32),
@@ -136,18 +145,10 @@ def _taken_bits(typing_context: Any, flags: Any, start: Any) -> Any:
     return uint64(flags, start), generate
 
 
-@intrinsic
-def _prefetch(typing_context: Any, values: Any, at: Any) -> Any:
-    """Start to load `values[at]` into the processor's cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(values)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
-        given = [address, *map(ir.IntType(32), (0, 3, 1))]  # to read, to keep near, as data
-        kind = ir.FunctionType(ir.VoidType(), [value.type for value in given])
-        builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), given)
-
-    return void(values, at), generate
+@step
+def _fetch(row: np.ndarray) -> None:
+    for at in range(0, len(row), 64 // row.itemsize):
+        prefetch(row, at)
 
 
 @step
@@ -255,9 +256,16 @@ def _grow_trees(
                 feature = features[drawn]
                 features[drawn], features[tried] = features[tried], feature
                 following = _draw(state, min(tried + 1, len(features) - 1), len(features))[1]
-                row = problem.ranks[features[following]]
-                for sample in range(0, len(row), 64 // row.itemsize):
-                    _prefetch(row, sample)
+                if len(problem.bands):
+                    _fetch(problem.bands[features[following]])
+                    bands, weights = problem.bands[feature], scratch.weights
+                    if (
+                        entropy_bound(bands, inside, weights, scratch.terms, scratch.by_band)
+                        >= best
+                    ):
+                        continue
+                else:
+                    _fetch(problem.ranks[features[following]])
                 cut = _best_cut(problem, scratch, feature, inside, best)
                 if cut[0] < best:
                     (best, lower, upper), chosen = cut, feature
