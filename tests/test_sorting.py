@@ -18,7 +18,7 @@ def check(X):
     values, samples = np.vstack(values).T, np.vstack(samples).T
     np.testing.assert_array_equal(values, np.sort(X, axis=0))
     np.testing.assert_array_equal(np.take_along_axis(X, samples, axis=0), values)
-    assert (np.sort(samples, axis=0).T == np.arange(len(X))).all()
+    assert (np.arange(len(X)) == np.sort(samples, axis=0).T).all()
 
 
 @given(arrays(float, array_shapes(min_dims=2, max_dims=2, max_side=40), elements=VALUES))

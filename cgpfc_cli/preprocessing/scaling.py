@@ -7,7 +7,8 @@ import numpy as np
 
 from cgpfc_cli.preprocessing.imputation import training_medians
 
-ScalingKind = Literal["standardised", "three-level", "robust"]
+MomentsKind = Literal["standardised", "three-level"]
+ScalingKind = Literal[MomentsKind, "robust"]
 
 LARGEST = float(np.finfo(np.float32).max)
 LEVEL_CUT = 0.5  # standard deviations from the mean, where the middle level ends
@@ -57,9 +58,13 @@ class Scaling:
         return scaled
 
 
-def self_scaled(X: np.ndarray, kind: Literal["standardised", "three-level"]) -> np.ndarray:
-    """`Scaling.fit(X, kind).transform(X)` where no cell is missing, which spares the medians."""
-    return Scaling(kind, np.zeros(X.shape[1]), *_moments(X)).transform(X)
+def standardising(X: np.ndarray, kind: MomentsKind = "standardised") -> Scaling:
+    """`Scaling.fit` for samples that lack no cell, which spares the medians."""
+    return Scaling(kind, np.zeros(X.shape[1]), *_moments(X))
+
+
+def self_scaled(X: np.ndarray, kind: MomentsKind) -> np.ndarray:
+    return standardising(X, kind).transform(X)
 
 
 def learn_moments(training: np.ndarray) -> dict[str, np.ndarray]:
@@ -68,7 +73,7 @@ def learn_moments(training: np.ndarray) -> dict[str, np.ndarray]:
 
 def standardise(X: np.ndarray, mean: np.ndarray, deviation: np.ndarray) -> np.ndarray:
     """Rounded as `Scaling` rounds; a constant feature gives 0."""
-    largest = np.finfo(np.float32).max
+    largest = np.finfo(np.float32).max  # exported code has this function alone
     with np.errstate(over="ignore"):
         scaled = (X - mean) / np.where(deviation > 0, deviation, np.inf)
     return scaled.clip(-largest, largest).astype(np.float32).astype(float)

@@ -71,6 +71,19 @@ def test_elastic_net_gives_the_probabilities_of_the_plain_pipeline(n_classes):
     np.testing.assert_allclose(model.predict_proba(X_test), plain.predict_proba(X_test), atol=0.01)
 
 
+@pytest.mark.parametrize("C", [0.05, 1, 100])
+@pytest.mark.parametrize("model", [RidgeLogistic, LassoLogistic])
+def test_copied_samples_and_nearly_equal_features_leave_the_optimum(model, C):
+    X, y, X_test = problem(2, 10)
+    rng = np.random.default_rng(0)
+    X, X_test = (np.tile(x, 20) + rng.normal(size=(45, 200)) for x in (X, X_test))
+    X[30:], y[30:40] = X[:15], y[:10]
+    plain = lasso(C) if model is LassoLogistic else LogisticRegression(C=C, tol=1e-9)
+    plain.set_params(**{"estimator__max_iter" if model is LassoLogistic else "max_iter": 10_000})
+    expected = make_pipeline(StandardScaler(), plain).fit(X, y).predict_proba(X_test)
+    np.testing.assert_allclose(model(C=C).fit(X, y).predict_proba(X_test), expected, atol=0.01)
+
+
 @pytest.mark.parametrize("n_classes", [2, 3])
 def test_svm_predicts_as_the_plain_pipeline(n_classes):
     X, y, X_test = problem(n_classes)

@@ -16,12 +16,12 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.utils import Tags
 
-from cgpfc_cli.matrices import blocks
 from cgpfc_cli.methods.base import Supervised
 from cgpfc_cli.methods.baselines.logistic import Linear, ridge_logistic, sparse_logistic
 from cgpfc_cli.methods.scoring.trees import grow_forest
 from cgpfc_cli.parameters import Count, Positive, Seed
-from cgpfc_cli.preprocessing.imputation import training_medians
+from cgpfc_cli.preprocessing.imputation import impute
+from cgpfc_cli.preprocessing.scaling import standardising
 from cgpfc_cli.relevance.anova import top_by_f
 
 
@@ -39,17 +39,17 @@ class Baseline(ClassifierMixin, Supervised, ABC):
         """Learn from `X`, of shape (n_samples, n_features), and the labels `y`."""
         X, codes, self.classes_ = self._training_set(X, y)
         self.columns_ = self._learn(X, codes)
-        self.medians_ = np.empty(len(self.columns_))
-        for block in blocks(len(self.columns_), len(X)):
-            self.medians_[block] = training_medians(X[:, self.columns_[block]])
+        self.samples_ = X  # for the medians, which few predictions need
         names = self._feature_names()
         self.features_used_ = [names[column] for column in self.columns_.tolist()]
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities of shape (n_samples, n_classes), in the order of `classes_`."""
-        used = self._new_samples(X)[:, self.columns_]
-        return self._probabilities(np.where(np.isnan(used), self.medians_, used))
+        used = self._new_samples(X).take(self.columns_, axis=1)
+        gapped = np.flatnonzero(np.isnan(used).any(axis=0))
+        used[:, gapped] = impute(used[:, gapped], self.samples_[:, self.columns_[gapped]])
+        return self._probabilities(used)
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class of each sample."""
@@ -70,17 +70,14 @@ class _Logistic(Baseline):
         self, X: np.ndarray, y: np.ndarray, solve: Callable[..., Linear], C: float
     ) -> np.ndarray:
         """Fit on standardised values, and return the columns with a weight."""
-        Z = X - X[0]  # makes a constant column exactly 0
-        offsets = Z.mean(axis=0)
-        Z -= offsets
-        deviations = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
-        Z /= np.where(deviations > 0, deviations, np.inf)
-        # scikit-learn 1.10 deprecates `C` and liblinear, which no user of ours can act on.
+        scaling = standardising(X)
+        Z = scaling.transform(X)
+        # scikit-learn 1.10 deprecates `C`, which no user of ours can act on.
         with warnings.catch_warnings(action="ignore", category=FutureWarning):
-            weights, self.intercepts_ = solve(Z if deviations.any() else Z[:, :1], y, C)
+            weights, self.intercepts_ = solve(Z if scaling.spread.any() else Z[:, :1], y, C)
         used = np.flatnonzero(weights.any(axis=1))
-        self.means_ = (X[0] + offsets)[used]
-        self.weights_ = weights[used] / deviations[used, None]
+        self.means_ = scaling.centre[used]
+        self.weights_ = weights[used] / scaling.spread[used, None]
         return used
 
     def _logits(self, used: np.ndarray) -> np.ndarray:

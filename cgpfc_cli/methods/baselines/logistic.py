@@ -1,53 +1,99 @@
-"""scikit-learn's penalised logistic regressions, reduced to small problems with the same optimum.
+"""Penalised logistic regressions, reduced to small problems for scikit-learn's solvers.
 
-Each function takes standardised features and class codes. It returns weights of shape
+Each function takes standardised float32 features and class codes. It returns weights of shape
 (features, outputs) and one intercept an output: one output for two classes, else one a class.
 """
 
+import warnings
+
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.linalg import lapack, solve_triangular
+from scipy.special import expit, log_expit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression, enet_path
 
 Linear = tuple[np.ndarray, np.ndarray]
+
+MOST_STEPS, SWEEPS, FEWEST_ENTERING = 200, 300, 50
+TOLERANCE = 1e-3  # of the objective's slope along any weight
 
 
 def ridge_logistic(Z: np.ndarray, y: np.ndarray, C: float) -> Linear:
     """Multinomial, with an L2 penalty."""
     solver = LogisticRegression(C=C, solver="newton-cg", tol=1e-6)
     if Z.shape[1] <= len(Z):
-        return solver.fit(Z, y).coef_.T, solver.intercept_
+        return solver.fit(Z.astype(float), y).coef_.T, solver.intercept_
     # The optimal weights lie in the span of the samples, and a rotation keeps their norm.
-    variances, directions = np.linalg.eigh(Z @ Z.T)
-    spanned = variances > 1e-10 * variances[-1]
-    lengths, directions = np.sqrt(variances[spanned]), directions[:, spanned]
-    solver.fit(directions * lengths, y)
-    return Z.T @ (directions / lengths @ solver.coef_.T), solver.intercept_
+    products = (Z @ Z.T).astype(float)
+    factor, pivots, rank, _ = lapack.dpstrf(products, 1e-6 * products.max(), lower=True)
+    rotated, order = np.tril(factor[:, :rank]), pivots - 1
+    solver.fit(rotated, y[order])
+    shares = np.zeros((len(solver.coef_), len(Z)), Z.dtype)
+    shares[:, order[:rank]] = solve_triangular(rotated[:rank].T, solver.coef_.T).T
+    return (shares @ Z).T, solver.intercept_
 
 
 def sparse_logistic(Z: np.ndarray, y: np.ndarray, C: float, l1_ratio: float) -> Linear:
     """Each class against the rest, with an elastic net penalty: L1 alone if `l1_ratio` is 1."""
-    solver = LogisticRegression(C=C, l1_ratio=l1_ratio, random_state=0)
-    if l1_ratio == 1:
-        solver.set_params(solver="liblinear", tol=1e-5, max_iter=1000)
-    else:
-        solver.set_params(solver="saga", tol=1e-5, max_iter=50_000)
+    # The intercept is the weight of a constant. L1 alone penalises it, as liblinear does. A larger
+    # constant needs so small a weight that it is as good as free.
+    constant = 1 if l1_ratio == 1 else 100
+    Z = np.pad(Z, ((0, 0), (0, 1)), constant_values=constant)
     labels = [1] if y.max() == 1 else range(y.max() + 1)
-    weights, intercepts = zip(*(_widened(solver, Z, y == label) for label in labels), strict=True)
-    return np.column_stack(weights), np.array(intercepts)
+    weights = np.column_stack([_newton(Z, y == label, C, l1_ratio) for label in labels])
+    return weights[:-1], constant * weights[-1]
 
 
-def _widened(
-    solver: LogisticRegression, Z: np.ndarray, target: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Fit a working set, and widen it until no feature outside would leave zero."""
-    working = np.zeros(Z.shape[1], dtype=bool)
-    pull = np.abs(target @ Z)
-    entering = np.arange(Z.shape[1])
-    while len(entering):
-        working[entering[np.argsort(-pull[entering], kind="stable")[: max(len(Z), 100)]]] = True
-        part = Z[:, working]
-        residuals = target - solver.fit(part, target).predict_proba(part)[:, 1]
-        pull = solver.C * np.abs(residuals @ Z)
-        entering = np.flatnonzero((pull > solver.l1_ratio) & ~working)  # the penalty's slope at 0
-    weights = np.zeros(Z.shape[1])
-    weights[working] = solver.coef_[0]
-    return weights, solver.intercept_[0]
+def _newton(Z: np.ndarray, target: np.ndarray, C: float, l1_ratio: float) -> np.ndarray:
+    """Each step solves a weighted least squares on the features in use and those that pull most."""
+
+    def objective(part: np.ndarray, weights: np.ndarray) -> float:
+        penalty = l1_ratio * np.abs(weights).sum() + (1 - l1_ratio) * weights @ weights / 2
+        return penalty - C * log_expit(np.where(target, 1, -1) * (part @ weights)).sum()
+
+    weights, logits = np.zeros(Z.shape[1]), np.zeros(len(Z))
+    for _ in range(MOST_STEPS):
+        residuals, used = target - expit(logits), np.flatnonzero(weights)
+        pull = C * (residuals.astype(Z.dtype) @ Z)
+        excess = np.abs(pull) - l1_ratio  # over the penalty's slope at 0
+        slopes = l1_ratio * np.sign(weights[used]) + (1 - l1_ratio) * weights[used]
+        excess[used] = np.abs(pull[used] - slopes)
+        if excess.max() < TOLERANCE:
+            break
+        entering = np.setdiff1d(np.flatnonzero(excess > 0), used, assume_unique=True)
+        entering = entering[np.argsort(-excess[entering])[: max(len(used), FEWEST_ENTERING)]]
+        working = np.union1d(used, entering)
+        part, start = Z.take(working, axis=1).astype(float), weights[working]
+        move = _least_squares(part, logits, residuals, start, C, l1_ratio) - start
+        before = objective(part, start)
+        while objective(part, start + move) > before:
+            move /= 2
+        weights[working], logits = start + move, part @ (start + move)
+    return weights
+
+
+def _least_squares(
+    Z: np.ndarray,
+    logits: np.ndarray,
+    residuals: np.ndarray,
+    start: np.ndarray,
+    C: float,
+    l1_ratio: float,
+) -> np.ndarray:
+    """Weights near the optimum of the loss's quadratic approximation."""
+    roots = np.sqrt(np.maximum(expit(logits) * expit(-logits), 1e-10))
+    design, response = Z * roots[:, None], logits * roots + residuals / roots
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # more steps follow
+        _, path, _ = enet_path(
+            design,
+            response,
+            l1_ratio=l1_ratio,
+            alphas=[1 / (C * len(Z))],
+            precompute=design.T @ design,
+            Xy=response @ design,
+            coef_init=start.copy(),
+            max_iter=SWEEPS,
+            tol=1e-9,
+            check_input=False,
+        )
+    return path[:, 0]

@@ -228,7 +228,7 @@ def _grow_trees(
 ) -> int:
     """Fill `trees`, and return the number of nodes."""
     features, members, stretches = scratch.features, scratch.members, scratch.stretches
-    n_nodes = trees.n_trees
+    n_nodes, by_band = trees.n_trees, scratch.by_band
     for root in range(trees.n_trees):
         stop = 0
         for sample in range(len(members)):
@@ -258,11 +258,10 @@ def _grow_trees(
                 following = _draw(state, min(tried + 1, len(features) - 1), len(features))[1]
                 if len(problem.bands):
                     _fetch(problem.bands[features[following]])
-                    bands, weights = problem.bands[feature], scratch.weights
-                    if (
-                        entropy_bound(bands, inside, weights, scratch.terms, scratch.by_band)
-                        >= best
-                    ):
+                    least = entropy_bound(
+                        problem.bands[feature], inside, scratch.weights, scratch.terms, by_band
+                    )
+                    if least >= best:
                         continue
                 else:
                     _fetch(problem.ranks[features[following]])
