@@ -5,7 +5,7 @@ NAME.samples.csv, with the columns `sample` and `label`.
 """
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from sklearn.model_selection import StratifiedShuffleSplit
 from threadpoolctl import threadpool_limits
 
 from cgpfc_cli import StableSelector, load_dataset
-from cgpfc_cli.experiment.stability import jaccard
+from cgpfc_cli.experiment.stability import stability
 from cgpfc_cli.methods.scoring.classifiers import linear_svm
 from cgpfc_cli.preprocessing.imputation import impute
 from cgpfc_cli.relevance.anova import f_scores, top_by_f
@@ -124,6 +124,9 @@ def subsampled(name: str, X: np.ndarray, y: np.ndarray) -> Iterator[Row]:
 
     def splits(labels: np.ndarray, n: int) -> list[tuple[np.ndarray, np.ndarray]]:
         return list(StratifiedShuffleSplit(n, test_size=0.3, random_state=0).split(X, labels))
+
+    def jaccard(lists: Iterable[np.ndarray]) -> float:
+        return float(stability(lists, X.shape[1]).jaccard[-1])
 
     shuffles = [np.random.default_rng(seed).permutation(y) for seed in range(SPLITS // 4)]
     for method, select in METHODS.items():

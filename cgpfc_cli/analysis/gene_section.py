@@ -12,54 +12,55 @@ from cgpfc_cli.methods.stable.selector import StableSelector
 from cgpfc_cli.report.document import Block, Heading, Notice, Paragraph, Table, counted, number
 
 FDR = 0.1
-_MOST_THREADS, _THREADS_BYTES = 6, 800_000_000
+_MOST_THREADS = 4
 _LONGEST_DESCRIPTION = 100  # characters on the page; genes.csv has the rest
+_SURELY_LOG2 = 11.5  # in any higher base, a gene with this mean would measure over 100,000
 
 
 def gene_list(findings: Findings, jobs: int = 1) -> pd.DataFrame:
-    """Every gene that the data support: the stable list first, the most often selected on top."""
+    """Every gene that the data support: the stable list first, the most often selected on top.
+
+    `attrs["brightness"]` is the selector's.
+    """
     cohort, descriptions = findings.cohort, findings.data.descriptions
-    X = pd.DataFrame(cohort.X, columns=cohort.features, copy=False)
     selector = StableSelector(fdr=FDR, random_state=0)
-    # Each thread's resample takes about as much memory as the matrix.
-    threads = max(min(jobs, _MOST_THREADS, _THREADS_BYTES // cohort.X.nbytes), 1)
-    with parallel_config("threading", n_jobs=threads):
+    X = pd.DataFrame(cohort.X, columns=cohort.features, copy=False)
+    with parallel_config("threading", n_jobs=min(jobs, _MOST_THREADS)):
         selector.fit(X, cohort.y, cohort.groups, cohort.batches)
+    is_listed, at = selector.get_support(), np.flatnonzero(selector.q_values_ <= FDR)
+    at = at[np.lexsort([-selector.scores_[at], -selector.frequencies_[at], ~is_listed[at]])]
+
     fits = [record["features"] for _, _, record in findings.model_fits()]
     uses = np.bincount([column for fit in fits for column in fit], minlength=X.shape[1])
-    classes, changes = np.array(cohort.classes, object), selector.log_fold_changes_
+    classes, changes = np.array(cohort.classes, object), selector.log_fold_changes_[:, at]
     # The class that stands out most; of two classes, the higher.
     marked = (changes if len(classes) == 2 else np.abs(changes)).argmax(axis=0)
-    change = changes[marked, np.arange(X.shape[1])]
+    change = changes[marked, np.arange(len(at))]
     above_mean = changes * (1 - np.bincount(cohort.y) / len(X))[:, None]
+    is_log2 = selector.took_logs_ or cohort.is_log_cpm or X.mean().max() > _SURELY_LOG2
     stand_ins = {
         gene: ", ".join(f"{Feature(name)} ({correlation:.2f})" for name, correlation in others)
         for gene, others in selector.stand_ins_.items()
     }
     table = pd.DataFrame(
         {
-            "gene": cohort.features,
-            "in_stable_list": selector.get_support(),
+            "gene": X.columns[at],
+            "in_stable_list": is_listed[at],
             "direction": np.where(change > 0, "up in ", "down in ") + classes[marked],
-            "fold_change": np.nan if _is_standardised(cohort.X) else 2 ** np.abs(change),
-            "q_value": selector.q_values_,
-            "selection_frequency": selector.frequencies_,
-            "evidence": selector.evidence_,
-            "in_model": X.columns.isin(findings.model.features),
-            "model_frequency": uses / len(fits),
+            "fold_change": 2 ** np.abs(change) if is_log2 else np.nan,
+            "difference": np.abs(change),
+            "q_value": selector.q_values_[at],
+            "selection_frequency": selector.frequencies_[at],
+            "evidence": selector.evidence_[at],
+            "in_model": X.columns[at].isin(findings.model.features),
+            "model_frequency": uses[at] / len(fits),
             "highest_in": classes[above_mean.argmax(axis=0)],
-            "stand_ins": [stand_ins.get(gene, "") for gene in cohort.features],
-            "description": "" if descriptions is None else descriptions.to_numpy(),
+            "stand_ins": [stand_ins.get(gene, "") for gene in X.columns[at]],
+            "description": "" if descriptions is None else descriptions.to_numpy()[at],
         }
     )
-    order = np.lexsort([-selector.scores_, -selector.frequencies_, ~selector.get_support()])
-    return table.iloc[order[selector.q_values_[order] <= FDR]]
-
-
-def _is_standardised(X: np.ndarray) -> bool:
-    """Whether every gene has mean 0 and deviation 1, which leaves no fold change to read."""
-    some = pd.DataFrame(X[:, :100])
-    return bool(some.mean().abs().max() < 0.01 and abs(some.std().median() - 1) < 0.2)
+    table.attrs["brightness"] = selector.brightness_.tolist()
+    return table
 
 
 def gene_blocks(findings: Findings, genes: pd.DataFrame) -> Iterator[Block]:
@@ -72,6 +73,13 @@ def gene_blocks(findings: Findings, genes: pd.DataFrame) -> Iterator[Block]:
     }
     design = "".join(f" {remark}" for remark, applies in remarks.items() if applies)
     yield Heading("Stable genes")
+    if shift := max(genes.attrs["brightness"]):
+        brightest = cohort.classes[genes.attrs["brightness"].index(shift)]
+        yield Paragraph(
+            f"Most genes are higher in {brightest}, by about {shift:.2g} on the log scale. The "
+            "data cannot tell that from a difference in depth or brightness, so it is no finding: "
+            "a gene counts only if it differs from that common shift."
+        )
     if genes.empty:
         yield Notice(
             f"No gene is listed: the data support none at a false discovery rate of {FDR:.0%}. "
@@ -97,14 +105,18 @@ def _genes_table(genes: pd.DataFrame) -> Table:
         **({"Description": descriptions} if any(descriptions) else {}),
         "Direction": list(genes.direction),
     }
+    title, sizes, caveat = "Fold change", genes.fold_change, ""
+    if sizes.isna().all():
+        title, sizes = "Difference", genes.difference
+        caveat = ", in the file's units. Those may not be log2, so no fold change is given"
     columns = labels | {
-        "Fold change": [number(fold, 2 if fold < 10 else 0) for fold in genes.fold_change],
+        title: [number(size, 2 if size < 10 else 0) for size in sizes],
         "q": [f"{q:.3f}" if q >= 0.001 else f"{max(q, 1e-300):.0e}" for q in genes.q_value],
         "Selected (%)": [number(100 * share, 0) for share in genes.selection_frequency],
         "In model": ["yes" if is_used else "" for is_used in genes.in_model],
     }
     text = (
-        "Fold change: the named class against the other samples, taking logged values for log2. "
+        f"{title}: the named class against the other samples{caveat}. "
         "q: the share of false findings to expect among genes with at least this evidence. "
         "Selected: the share of reruns, each on 70% of the samples, that list the gene. genes.csv "
         "adds stand-ins: other genes that follow it closely."

@@ -5,24 +5,31 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 from sklearn.preprocessing import scale
 
 from cgpfc_cli.analysis.gene_section import gene_blocks, gene_list
 from cgpfc_cli.report.document import Notice, Table
 
-NAMES = [f"g{at}" for at in range(300)]
+NAMES = [f"g{at}" for at in range(500)]
 
 
 def logs(n_classes=2):
     y = np.arange(60) % n_classes
-    return np.random.default_rng(2).normal(8, 0.5, (60, len(NAMES))), y
+    return np.random.default_rng(2).normal(12, 0.5, (60, len(NAMES))), y
 
 
 def section(X, y, groups=None, batches=None):
     classes = list("abc")[: y.max() + 1]
     findings = SimpleNamespace(
         cohort=SimpleNamespace(
-            X=X, y=y, groups=groups, batches=batches, classes=classes, features=NAMES
+            X=X,
+            y=y,
+            groups=groups,
+            batches=batches,
+            classes=classes,
+            features=NAMES,
+            is_log_cpm=False,
         ),
         data=SimpleNamespace(descriptions=pd.Series([f"about {n}" for n in NAMES], NAMES)),
         model=SimpleNamespace(features=["g0", "g299"]),
@@ -61,7 +68,25 @@ def test_the_page_has_the_list_and_the_file_every_supported_gene():
     assert genes.q_value.max() <= 0.1
     assert [row[0] for row in blocks[-1].rows] == list(genes.index[genes.in_stable_list])
     assert len(blocks[-1].rows) == 50
-    assert section(scale(X), y)[0].fold_change.isna().all()
+
+
+@pytest.mark.parametrize("prepared", [scale, lambda X: X * np.log10(2), lambda X: expit(X - 12)])
+def test_values_that_may_not_be_log2_get_a_difference_and_no_fold_change(prepared):
+    X, y = logs()
+    X[:, 0] += 2 * y
+    values = prepared(X)
+    genes, blocks = section(values, y)
+    assert genes.fold_change.isna().all()
+    expected = values[y == 1, 0].mean() - values[y == 0, 0].mean()
+    assert genes.difference["g0"] == pytest.approx(expected, rel=0.03)
+    assert "Difference" in blocks[-1].columns
+
+
+def test_a_shift_of_all_genes_is_named_and_is_no_finding():
+    X, y = logs()
+    genes, blocks = section(X + y[:, None], y)
+    assert genes.empty
+    assert "higher in b, by about 0.99 " in blocks[1].text
 
 
 @pytest.mark.parametrize("cause", ["nothing", "batches", "groups"])

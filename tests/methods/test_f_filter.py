@@ -1,7 +1,13 @@
 import numpy as np
-from sklearn.feature_selection import SelectKBest
+from sklearn.feature_selection import SelectKBest, f_classif
 
 from cgpfc_cli.methods.f_filter import FFilter
+from cgpfc_cli.relevance.anova import f_scores
+
+
+def test_f_scores_are_scikit_learns_across_blocks():
+    X, y = np.random.default_rng(0).normal(size=(20, 1100)), np.arange(20) % 3
+    np.testing.assert_allclose(f_scores(X, y), f_classif(X, y)[0], rtol=1e-6)
 
 
 def test_keeps_what_scikit_learn_keeps():

@@ -1,8 +1,7 @@
 """The order in which features enter the list. docs/stable-selector.md gives the reasons."""
 
 import numpy as np
-from sklearn import config_context
-from sklearn.linear_model import ridge_regression
+from scipy.sparse.linalg import LinearOperator, cg
 
 from cgpfc_cli.methods.stable.significance import Tested
 
@@ -12,46 +11,96 @@ _RIDGE = 4.0  # in mean eigenvalues: it damps only factors that move many featur
 _LEADERS = 20
 _MOST_SMOOTHING = 0.8
 _SPECIFIC_EVERY = 2
+_FLAT = 1e-4  # of the longest feature; a shorter one holds only rounding errors
+_GRAM_BLOCK = 4096  # features
 
 
-def ranking_scores(tested: Tested, spread: np.ndarray, k: int) -> np.ndarray:
-    """From 1 to 2 for supported features, below 1 for others, and -inf for constant ones.
+class Ranking:
+    """Scores the features by a test of all rows, or by one of a resample.
 
-    `tested.values` is used up.
+    How the rows resemble each other is the costly part, and is worked out once, from `whole`.
     """
-    lengths = np.sqrt(np.einsum("ij,ij->j", tested.values, tested.values))
-    varies = lengths > 1e-4 * lengths.max()
-    if not len(tested.contrasts) or not varies.any():
-        return np.zeros(len(spread))
-    features = np.divide(tested.values, np.where(varies, lengths, np.inf), out=tested.values)
-    contrasts, deviations = _unit(tested.contrasts), lengths * spread
-    typical = np.sqrt(np.mean(deviations**2))
-    is_supported = tested.q <= SUPPORTED
-    breadth = is_supported.sum() / (is_supported.sum() + _BROAD)
 
-    def sizes(correlations: np.ndarray) -> np.ndarray:
-        """A moderated t from each correlation, weighted by the chance that it is no accident."""
-        noise = deviations * np.sqrt(np.maximum(1 - correlations**2, 0))
-        moderated = np.abs(correlations) * deviations / (noise + (1 + breadth) * typical)
-        return (1.001 - tested.q) * moderated
+    def __init__(self, values: np.ndarray, spread: np.ndarray, whole: Tested, k: int) -> None:
+        self.values, self.spread, self.k = values, spread, k
+        self.n_rows, n_features = np.count_nonzero(whole.weights), len(spread)
+        # `gram` is these factors' product: whichever form is the smaller.
+        if n_features < len(values) / 2:
+            features = self._features(whole, slice(None))
+            self.gram = [features, features.T]
+        else:
+            self.gram = [np.zeros((len(values), len(values)), np.float32)]
+            for start in range(0, n_features, _GRAM_BLOCK):
+                features = self._features(whole, slice(start, start + _GRAM_BLOCK))
+                self.gram[0] += features @ features.T
 
-    # A class, less what the dominant factors explain of it.
-    penalty = _RIDGE * varies.sum() / min(features.shape)
-    with config_context(skip_parameter_validation=True):
-        weights = ridge_regression(features, contrasts, penalty, check_input=False)
-    specific = _unit(contrasts - features @ np.atleast_2d(weights).T).T @ features
+    def scores(self, tested: Tested) -> np.ndarray:
+        """From 1 to 2 for supported features, below 1 for others, and -inf for constant ones."""
+        inverse_lengths = (1 / _divisors(tested)).astype(np.float32)
+        varies = inverse_lengths > 0
+        if not varies.any():
+            return np.zeros(len(varies))
+        deviations = tested.lengths * self.spread
+        deviations = (deviations / np.sqrt(np.mean(deviations**2))).astype(np.float32)
+        is_supported = tested.q <= SUPPORTED
+        breadth = float(1 - _BROAD / (np.count_nonzero(is_supported) + _BROAD))
+        weighted = (1.001 - tested.q).astype(np.float32) * deviations
 
-    # The sum of a class's leading features, which shows its degree in each sample.
-    plain = contrasts.T @ features
-    leaders = [best(row, _LEADERS) for row in sizes(plain)]
-    sums = [features[:, at] @ np.sign(row[at]) for at, row in zip(leaders, plain, strict=True)]
-    shared = _unit(np.column_stack(sums)).T @ features
-    smoothed = specific + _MOST_SMOOTHING * breadth * (shared - specific)
+        def sizes(correlations: np.ndarray) -> np.ndarray:
+            """A moderated t of each correlation, weighted by the chance that it is no accident."""
+            noise = deviations * np.sqrt(np.maximum(1 - correlations**2, 0))
+            return np.abs(correlations) * weighted / (noise + 1 + breadth)
 
-    places = np.minimum(
-        _places(sizes(smoothed), k), _SPECIFIC_EVERY * _places(sizes(specific), k) + 0.5
-    )
-    return np.where(varies, is_supported + 1 / (1 + places), -np.inf)
+        # The sum of a class's leading features, which shows its degree in each sample.
+        plain = (tested.sums / _lengths(tested.contrasts)[:, None]).astype(np.float32)
+        plain *= inverse_lengths
+        leaders = [best(row, _LEADERS) for row in sizes(plain)]
+        sums = [
+            self._features(tested, at) @ np.sign(row[at])
+            for at, row in zip(leaders, plain, strict=True)
+        ]
+        targets = np.column_stack([*self._specific(tested, int(varies.sum())), *sums])
+        targets *= tested.weights[:, None] / _lengths(targets)
+        specific, shared = np.split(targets.T.astype(np.float32) @ self.values * inverse_lengths, 2)
+        smoothed = specific + _MOST_SMOOTHING * breadth * (shared - specific)
+
+        places = np.minimum(
+            _places(sizes(smoothed), self.k),
+            _SPECIFIC_EVERY * _places(sizes(specific), self.k) + 0.5,
+        )
+        return np.where(varies, is_supported + 1 / (1 + places), -np.inf)
+
+    def _features(self, tested: Tested, columns: slice | np.ndarray) -> np.ndarray:
+        """As they were tested, and of length 1."""
+        features = _projected(tested, self.values[:, columns])
+        features *= tested.weights[:, None].astype(np.float32)
+        features /= _divisors(tested, columns).astype(np.float32)
+        return features
+
+    def _specific(self, tested: Tested, n_varying: int) -> list[np.ndarray]:
+        """Each class, less what the dominant factors explain of it: a ridge fit's residuals."""
+        n_rows = int(np.count_nonzero(tested.weights))
+        penalty = _RIDGE * n_varying / min(n_rows, len(self.spread)) * n_rows / self.n_rows
+
+        def penalised(vector: np.ndarray) -> np.ndarray:
+            product = np.linalg.multi_dot([*self.gram, vector.astype(np.float32)])
+            return _projected(tested, product[:, None])[:, 0] + penalty * vector
+
+        system = LinearOperator((len(self.values),) * 2, penalised, dtype=float)
+        solutions = [cg(system, contrast, rtol=1e-5)[0] for contrast in tested.contrasts.T]
+        return list(_projected(tested, np.transpose(solutions)).T)
+
+
+def _projected(tested: Tested, columns: np.ndarray) -> np.ndarray:
+    """Without the nuisance, and 0 in the rows that took no part."""
+    nuisance = tested.nuisance.astype(columns.dtype)
+    return (tested.weights > 0)[:, None] * columns - np.dot(nuisance, nuisance.T @ columns)
+
+
+def _divisors(tested: Tested, columns: slice | np.ndarray = slice(None)) -> np.ndarray:
+    """The features' lengths; infinite for those that do not vary."""
+    lengths = tested.lengths[columns]
+    return np.where(lengths > _FLAT * tested.lengths.max(), lengths, np.inf)
 
 
 def best(scores: np.ndarray, k: int) -> np.ndarray:
@@ -73,11 +122,13 @@ def _places(sizes: np.ndarray, k: int) -> np.ndarray:
         [row / mean_of_best(row, k // len(sizes) + 1) ** 0.5 for row in sizes], axis=0
     )
     order, places = np.argsort(-levelled), np.empty(len(levelled))
-    is_lower = np.diff(levelled[order], prepend=np.inf) < 0  # ties share a place
-    places[order] = 1 + np.maximum.accumulate(is_lower * np.arange(len(order)))
+    ordered = levelled[order]
+    is_lower = np.r_[True, ordered[1:] < ordered[:-1]]  # ties share a place
+    places[order] = np.maximum.accumulate(is_lower * np.arange(1, len(order) + 1))
     return places
 
 
-def _unit(columns: np.ndarray) -> np.ndarray:
+def _lengths(columns: np.ndarray) -> np.ndarray:
+    """For dividing by."""
     lengths = np.linalg.norm(columns, axis=0)
-    return columns / np.where(lengths > 0, lengths, np.inf)
+    return np.where(lengths > 0, lengths, np.inf)

@@ -1,15 +1,19 @@
 """A gene list that the data support, and that repeats in other samples."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.parallel import Parallel, delayed
 
 from cgpfc_cli.errors import InputError
+from cgpfc_cli.matrices import varying
 from cgpfc_cli.methods.base import Selector
+from cgpfc_cli.methods.stable.brightness import restore_shift
 from cgpfc_cli.methods.stable.correlation import rank_correlations
-from cgpfc_cli.methods.stable.ranking import best, mean_of_best, ranking_scores
-from cgpfc_cli.methods.stable.significance import Sampling, Tested, class_tests
+from cgpfc_cli.methods.stable.ranking import Ranking, best, mean_of_best
+from cgpfc_cli.methods.stable.rows import Sampling, independent_rows
+from cgpfc_cli.methods.stable.significance import Tested, class_tests
 from cgpfc_cli.methods.stable.values import Logged
 from cgpfc_cli.parameters import Count, Natural, Seed, Share
 
@@ -47,7 +51,12 @@ class StableSelector(Selector):
         The least false discovery rate at which a feature differs between the classes.
     classes_ : ndarray of shape (n_classes,)
     log_fold_changes_ : ndarray of shape (n_classes, n_features)
-        log2 of each class against the other samples. Logged values are taken to be log2.
+        Each class against the other samples: in log2 if `took_logs_`, else in the values' units.
+    took_logs_ : bool
+        Whether the values were raw, so that the selector logged them.
+    brightness_ : ndarray of shape (n_classes,)
+        In the same units, a shift of each class that most features share. It cannot be told from
+        depth or brightness, and is no finding. Zeros if there is none.
     scores_ : ndarray of shape (n_features,)
         The `k` highest are selected. Constant features, and those past `fdr`, score -inf.
     evidence_ : ndarray of shape (n_features,)
@@ -88,40 +97,46 @@ class StableSelector(Selector):
             np.arange(len(y)) if groups is None else _codes("groups", groups, len(y)),
             _indicators(0 * y if batches is None else _codes("batches", batches, len(y))),
         )
-        logged, n_features = Logged.of(X), X.shape[1]
+        n_features, n_classes = X.shape[1], len(self.classes_)
         self.q_values_, self.scores_ = np.ones(n_features), np.full(n_features, -np.inf)
-        self.evidence_ = np.zeros(n_features)
-        self.log_fold_changes_ = np.zeros((len(self.classes_), n_features))
-        if self.resamples:  # first, since the test of all samples uses up their values
-            self.frequencies_ = self._frequencies(logged, design)
-        if len(columns := logged.columns):
-            tested = class_tests(logged.standardised, logged.spread, design)
-            self.q_values_[columns], self.scores_[columns] = tested.q, self._scores(tested, logged)
-            squares = np.square(tested.t).max(axis=0)
-            self.evidence_[columns] = squares / mean_of_best(squares, self.k)
-            differences = tested.differences * ([[-1], [1]] if len(self.classes_) == 2 else 1)
-            shares = design.classes.mean(axis=0)
-            self.log_fold_changes_[:, columns] = logged.log_fold_changes(differences, shares)
+        self.evidence_, self.brightness_ = np.zeros(n_features), np.zeros(n_classes)
+        self.log_fold_changes_, self.took_logs_ = np.zeros((n_classes, n_features)), False
+        if self.resamples:
+            self.frequencies_ = np.zeros(n_features)
+        if len(columns := np.flatnonzero(varying(X))):
+            self._measure(Logged.of(X, columns), columns, design)
         selected = best(self.scores_, self.k)
         if self.resamples:
             self.stand_ins_ = self._stand_ins(X, selected)
         return self._keep(selected if len(selected) or self.fdr is not None else [0])
 
-    def _scores(self, tested: Tested, logged: Logged) -> np.ndarray:
-        scores = ranking_scores(tested, logged.spread, self.k)
+    def _measure(self, logged: Logged, columns: np.ndarray, design: Sampling) -> None:
+        """Fill in the attributes of the `columns` that vary."""
+        shift = restore_shift(logged, design)
+        rows = independent_rows(logged.standardised, design)
+        whole = class_tests(rows, logged.noise)
+        ranking = Ranking(rows.values, logged.noise.spread, whole, self.k)
+        self.q_values_[columns], self.scores_[columns] = whole.q, self._scores(ranking, whole)
+        squares = np.square(whole.t).max(axis=0)
+        self.evidence_[columns] = squares / mean_of_best(squares, self.k)
+        differences, self.brightness_ = shift or (whole.by_class, self.brightness_)
+        shares, self.took_logs_ = design.classes.mean(axis=0), logged.least is not None
+        self.log_fold_changes_[:, columns] = logged.log_fold_changes(differences, shares)
+
+        def selection(patients: np.ndarray) -> np.ndarray:
+            tested = class_tests(rows, logged.noise, np.isin(rows.groups, patients))
+            return best(self._scores(ranking, tested), self.k)
+
+        if self.resamples:
+            draws = _resamples(design, self.resamples, np.random.default_rng(self.random_state))
+            # One thread, unless `joblib.parallel_config` allows more.
+            lists = Parallel(require="sharedmem")(map(delayed(selection), draws))
+            counts = np.bincount(np.concatenate(lists), minlength=len(columns))
+            self.frequencies_[columns] = counts / self.resamples
+
+    def _scores(self, ranking: Ranking, tested: Tested) -> np.ndarray:
+        scores = ranking.scores(tested)
         return scores if self.fdr is None else np.where(tested.q <= self.fdr, scores, -np.inf)
-
-    def _frequencies(self, logged: Logged, design: Sampling) -> np.ndarray:
-        def selection(drawn: np.ndarray) -> np.ndarray:
-            tested = class_tests(logged.standardised[drawn], logged.spread, design.take(drawn))
-            return logged.columns[best(self._scores(tested, logged), self.k)]
-
-        rng, counts = np.random.default_rng(self.random_state), np.zeros(self.n_features_in_)
-        draws = [_resample(design, rng) for _ in range(self.resamples * bool(len(logged.columns)))]
-        # One thread, unless `joblib.parallel_config` allows more.
-        for columns in Parallel(require="sharedmem")(map(delayed(selection), draws)):
-            counts[columns] += 1
-        return counts / self.resamples
 
     def _stand_ins(self, X: np.ndarray, selected: np.ndarray) -> dict[str, list[StandIn]]:
         names, found = self._feature_names(), {}
@@ -148,11 +163,13 @@ def _indicators(codes: np.ndarray) -> np.ndarray:
     return np.eye(codes.max() + 1)[codes]
 
 
-def _resample(design: Sampling, rng: np.random.Generator) -> np.ndarray:
-    """A mask of samples: 70% of the patients who have each class, or each set of classes."""
+def _resamples(design: Sampling, count: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Each time, 70% of the patients who have each class, or each set of classes."""
     present = np.zeros((design.groups.max() + 1, design.classes.shape[1]))
     np.maximum.at(present, design.groups, design.classes)
     kinds = np.unique(present, axis=0, return_inverse=True)[1]
     by_kind = [np.flatnonzero(kinds == kind) for kind in range(kinds.max() + 1)]
-    drawn = [rng.permutation(own)[: round(_RESAMPLED_SHARE * len(own))] for own in by_kind]
-    return np.isin(design.groups, np.concatenate(drawn))
+    for _ in range(count):
+        yield np.concatenate(
+            [rng.permutation(own)[: round(_RESAMPLED_SHARE * len(own))] for own in by_kind]
+        )

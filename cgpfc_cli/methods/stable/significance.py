@@ -1,28 +1,18 @@
 """Tests of each class against the others, with patients as the unit and batches taken out."""
 
-from collections.abc import Iterator
+from functools import reduce
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse, special, stats
+from scipy import special, stats
 
-from cgpfc_cli.matrices import blocks
+from cgpfc_cli.methods.stable.rows import Rows
+from cgpfc_cli.methods.stable.values import Noise, column_blocks
 
 _ROUNDING = 1e-9  # a float32 variance below it, of values that had variance 1, is 0
 _ENOUGH_DEGREES = 20  # of freedom; below it a feature's variance borrows from the others'
-
-_Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
-
-
-class Sampling(NamedTuple):
-    """One row for each sample."""
-
-    classes: np.ndarray  # (samples, classes) indicators
-    groups: np.ndarray  # codes
-    batches: np.ndarray  # (samples, batches) indicators
-
-    def take(self, samples: np.ndarray) -> "Sampling":
-        return Sampling(*(part[samples] for part in self))
+_ORDINARY_T = np.linspace(0, 3, 601)
 
 
 class Tested(NamedTuple):
@@ -31,102 +21,134 @@ class Tested(NamedTuple):
     differences: np.ndarray  # (contrasts, features): a class's mean less the other samples'
     t: np.ndarray  # (contrasts, features)
     q: np.ndarray  # (features,)
-    values: np.ndarray  # (rows, features): independent rows, free of patients and batches
+    # What was compared: the rows' values, without the nuisance and times the weights.
+    weights: np.ndarray  # (rows,); 0 for a row that took no part
+    nuisance: np.ndarray  # (rows, any), orthonormal
     contrasts: np.ndarray  # (rows, contrasts)
+    sums: np.ndarray  # (contrasts, features): its products with the contrasts
+    lengths: np.ndarray  # (features,)
+
+    @property
+    def by_class(self) -> np.ndarray:
+        """The differences, with a row for every class."""
+        return self.differences * ([[-1], [1]] if len(self.differences) == 1 else 1)
 
 
 class _Stratum(NamedTuple):
     """The comparisons within patients, or those between them, weighted by their precision."""
 
-    values: np.ndarray
+    weights: np.ndarray
+    nuisance: np.ndarray
     contrasts: np.ndarray
-    variances: np.ndarray  # (contrasts, features), of one row
+    sums: np.ndarray
+    squares: np.ndarray  # (features,)
+    errors: np.ndarray  # (contrasts, features): the variances of the sums
     degrees: float
 
 
-def class_tests(standardised: np.ndarray, spread: np.ndarray, design: Sampling) -> Tested:
-    """`standardised` is used up. `spread` is the deviation that each feature had before."""
-    parts = (_stratum(*rows, spread) for rows in _independent_rows(standardised, design))
+def class_tests(rows: Rows, noise: Noise, drawn: np.ndarray | bool = True) -> Tested:
+    """`drawn` is a mask of the rows to use."""
+    parts = (_stratum(rows, drawn & (rows.is_within == kind), noise) for kind in (False, True))
     strata = [stratum for stratum in parts if stratum]
-    n_contrasts = _one_against_rest(design.classes).shape[1]
     if not strata:
-        nothing = np.zeros((n_contrasts, len(spread)))
-        return Tested(nothing, nothing, np.ones(len(spread)), standardised, nothing[:, :0].T)
-    values = np.vstack([s.values for s in strata]) if strata[1:] else strata[0].values
-    contrasts = np.vstack([stratum.contrasts for stratum in strata])
-    information = np.square(contrasts).sum(axis=0, dtype=float)[:, None]
-    sums = (contrasts.T @ values) * spread
-    errors = np.array([np.square(s.contrasts).sum(axis=0)[:, None] * s.variances for s in strata])
-    t = _ratio(sums, np.sqrt(errors.sum(axis=0)))
+        contrasts = 0 * _one_against_rest(rows.classes)
+        nothing = np.zeros((contrasts.shape[1], len(noise.spread)))
+        unused, q = contrasts[:, 0], 1 + nothing[0]
+        return Tested(nothing, nothing, q, unused, contrasts, contrasts, nothing, nothing[0])
+    weights, contrasts, sums, squares, errors = (
+        reduce(np.add, map(attrgetter(part), strata))
+        for part in ("weights", "contrasts", "sums", "squares", "errors")
+    )
+    t = _ratio(sums * noise.spread, np.sqrt(errors))
     # The mean of two or three samples is far from normal, however many they are compared with.
-    carriers = _ratio(information**2, np.sum(contrasts.astype(float) ** 4, axis=0)[:, None])
-    degrees = np.minimum(_degrees(errors, strata), carriers**2).clip(1)
+    degrees = np.minimum(_degrees(strata), _carriers(contrasts) ** 2).clip(1)
     # Bonferroni's correction over a feature's contrasts, then Benjamini and Hochberg's.
-    p = np.minimum(n_contrasts * 2 * special.stdtr(degrees, -np.abs(t)).min(axis=0), 1)
-    return Tested(_ratio(sums, information), t, stats.false_discovery_control(p), values, contrasts)
+    p = np.minimum(len(t) * np.min(list(map(_p_values, np.abs(t), degrees)), axis=0), 1)
+    differences = _ratio(sums * noise.spread, np.square(contrasts).sum(axis=0)[:, None])
+    nuisance = np.hstack([stratum.nuisance for stratum in strata])
+    q = stats.false_discovery_control(p)
+    return Tested(differences, t, q, weights, nuisance, contrasts, sums, np.sqrt(squares))
 
 
-def _degrees(errors: np.ndarray, strata: list[_Stratum]) -> np.ndarray:
+def _p_values(sizes: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+    """Two-sided. The distribution is slow to compute, so ordinary sizes come from a table."""
+    if len(degrees) > 1 or len(sizes) < len(_ORDINARY_T):
+        return 2 * special.stdtr(degrees, -sizes)
+    table, is_large = special.stdtr(degrees, -_ORDINARY_T), sizes >= _ORDINARY_T[-1]
+    places = np.where(is_large, 0, sizes / _ORDINARY_T[1])
+    below = places.astype(np.intp)
+    tails = table[below] + (places - below) * np.diff(table, append=0)[below]
+    tails[is_large] = special.stdtr(degrees, -sizes[is_large])
+    return 2 * tails
+
+
+def _carriers(contrasts: np.ndarray) -> np.ndarray:
+    """How many rows each contrast rests on, as a column: about a small class's size."""
+    return _ratio(np.square(contrasts).sum(axis=0) ** 2, np.sum(contrasts**4, axis=0))[:, None]
+
+
+def _degrees(strata: list[_Stratum]) -> np.ndarray | float:
     """Satterthwaite's degrees of freedom for each sum of the strata's variances.
 
     A stratum has at least its usual share, or a variance that is small by chance would add some.
     """
+    if len(strata) == 1:
+        return strata[0].degrees
+    errors = np.array([stratum.errors for stratum in strata])
     shares = _ratio(errors, errors.sum(axis=0))
     shares = np.maximum(shares, shares.mean(axis=2, keepdims=True))
     return _ratio(1, np.einsum("s...,s", shares**2, [1 / stratum.degrees for stratum in strata]))
 
 
-def _independent_rows(X: np.ndarray, design: Sampling) -> Iterator[_Rows]:
-    """Values, classes and batches: of each patient's mean, then of differences within patients.
-
-    A patient's samples of one class are averaged first, so replicates count once.
-    """
-    _, patients = np.unique(design.groups, return_inverse=True)
-    if patients.max() + 1 == len(patients):
-        yield X, design.classes, design.batches
-        return
-    pairs = np.column_stack([patients, design.classes.argmax(axis=1)])
-    cells, cell_of = np.unique(pairs, axis=0, return_inverse=True)
-    within = sparse.block_diag([linalg.helmert(size) for size in np.bincount(cells[:, 0])])
-    for weights in (_averaging(cells[:, 0]), within):
-        rows = sparse.csr_array(weights @ _averaging(cell_of))
-        if rows.shape[0]:
-            yield rows.astype(np.float32) @ X, rows @ design.classes, rows @ design.batches
-
-
-def _averaging(codes: np.ndarray) -> sparse.csr_array:
-    """Times a matrix, the mean of the rows with each code."""
-    return sparse.csr_array((1 / np.bincount(codes)[codes], (codes, np.arange(len(codes)))))
-
-
-def _stratum(
-    X: np.ndarray, classes: np.ndarray, batches: np.ndarray, spread: np.ndarray
-) -> _Stratum | None:
+def _stratum(rows: Rows, used: np.ndarray, noise: Noise) -> _Stratum | None:
     """None if these rows cannot tell classes from batches, or leave nothing to measure noise."""
-    nuisance = _basis(batches)
+    nuisance, classes = _basis(used[:, None] * rows.batches), used[:, None] * rows.classes
     contrasts = _one_against_rest(classes - nuisance @ (nuisance.T @ classes))
     contrasts = contrasts * (np.linalg.norm(contrasts, axis=0) > 1e-6)
     effects = _basis(contrasts)
-    degrees = len(X) - nuisance.shape[1] - effects.shape[1]
+    basis = np.hstack([effects, nuisance])
+    degrees = int(used.sum()) - basis.shape[1]
     if degrees < 1 or not effects.size:
         return None
-    values = _without(nuisance, X, out=X)
-    squares = _without(effects, values, out=np.empty_like(values))
-    squares *= squares
     # Welch's variance (HC2) where it exceeds the pooled one: a few extreme samples in a small
     # class would otherwise give a tiny p.
-    unexplained = 1 - np.square(np.hstack([nuisance, effects])).sum(axis=1, keepdims=True)
-    welch = _ratio(contrasts**2, unexplained.round(9) * np.square(contrasts).sum(axis=0))
-    weights = np.vstack([np.full(len(X), 1 / degrees), welch.T]).astype(np.float32)
-    estimates = np.maximum(weights @ squares, _ROUNDING) * spread**2
+    information = np.square(contrasts).sum(axis=0)
+    unexplained = 1 - np.square(basis).sum(axis=1, keepdims=True)
+    welch = _ratio(contrasts**2, unexplained.round(9) * information)
+    fitted, estimates = _regress(rows.values, used, basis, np.vstack([used / degrees, welch.T]))
+    fitted = fitted[: effects.shape[1]]
+    squares = degrees * estimates[0] + np.square(fitted).sum(axis=0)
+    is_noisy = estimates[0] > 2 * _ROUNDING
+    estimates = np.maximum(estimates, _ROUNDING) * noise.spread**2
     pooled, variances = estimates[0], np.maximum(estimates[0], estimates[1:])
 
-    prior, borrowed = _variance_prior(pooled[pooled > 2 * _ROUNDING * spread**2], degrees)
+    prior, borrowed = _variance_prior(pooled[is_noisy], degrees)
     variances = (borrowed * prior + degrees * variances) / (borrowed + degrees)
-    scale = np.float32(np.sqrt(np.mean(spread**2) / pooled.mean()))
-    values *= scale
-    contrasts = (scale * contrasts).astype(np.float32)
-    return _Stratum(values, contrasts, scale**2 * variances, borrowed + degrees)
+    _raise_to_peers(variances, pooled, noise, _carriers(contrasts)[information > 0].min())
+    precision = np.mean(noise.spread**2) / pooled.mean()
+    return _Stratum(
+        np.sqrt(precision) * used,
+        nuisance,
+        np.sqrt(precision) * contrasts,
+        np.dot(precision * contrasts.T @ effects, fitted),
+        precision * squares,
+        precision**2 * information[:, None] * variances,
+        borrowed + degrees,
+    )
+
+
+def _regress(
+    X: np.ndarray, used: np.ndarray, basis: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The columns' coefficients on `basis`, and weighted sums of their squared residuals."""
+    basis, weights = basis[used].astype(np.float32), weights[:, used].astype(np.float32)
+    fitted, sums = np.empty((basis.shape[1], X.shape[1])), np.empty((len(weights), X.shape[1]))
+    for block in column_blocks(*X.shape):
+        values = X[used, block]
+        fitted[:, block] = coefficients = basis.T @ values
+        values -= np.dot(basis, coefficients)
+        sums[:, block] = weights @ np.square(values, out=values)
+    return fitted, sums
 
 
 def _variance_prior(variances: np.ndarray, degrees: int) -> tuple[float, float]:
@@ -144,6 +166,18 @@ def _variance_prior(variances: np.ndarray, degrees: int) -> tuple[float, float]:
     return prior, min(2 * half, _ENOUGH_DEGREES - degrees, degrees * (len(variances) - 1))
 
 
+def _raise_to_peers(variances: np.ndarray, pooled: np.ndarray, noise: Noise, fewest: float) -> None:
+    """Give a feature with zeros at least the mean variance of those that reach as high.
+
+    In a small class, zeros fall in line with the labels by chance and leave no variance. Its
+    peers show whether a feature so bright often drops to zero, or never does.
+    """
+    share = min(2 - 2 * fewest / _ENOUGH_DEGREES, 1)  # it fades as the smallest class grows
+    if share > 0 and noise.has_zeros.any():
+        usual = _ratio(np.bincount(noise.peers, pooled), np.bincount(noise.peers))
+        np.maximum(variances, share * usual[noise.peers] * noise.has_zeros, out=variances)
+
+
 def _one_against_rest(classes: np.ndarray) -> np.ndarray:
     return classes[:, 1:] if classes.shape[1] == 2 else classes
 
@@ -152,16 +186,6 @@ def _basis(columns: np.ndarray) -> np.ndarray:
     """Orthonormal columns with the same span; none for a matrix of rounding errors."""
     vectors, sizes, _ = np.linalg.svd(columns, full_matrices=False)
     return vectors[:, sizes > 1e-6]
-
-
-def _without(basis: np.ndarray, X: np.ndarray, out: np.ndarray) -> np.ndarray:
-    basis = basis.astype(X.dtype)
-    coefficients = basis.T @ X
-    if basis.shape[1] != 1:
-        return np.subtract(X, np.dot(basis, coefficients), out=out)
-    for rows in blocks(*X.shape):  # BLAS is slow at an outer product
-        np.subtract(X[rows], basis[rows] * coefficients, out=out[rows])
-    return out
 
 
 def _ratio(above: np.ndarray | float, below: np.ndarray) -> np.ndarray:

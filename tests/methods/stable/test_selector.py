@@ -9,6 +9,8 @@ from sklearn.model_selection import StratifiedShuffleSplit
 from cgpfc_cli import StableSelector
 from cgpfc_cli.methods.f_filter import FFilter
 from cgpfc_cli.methods.scoring.classifiers import linear_svm
+from cgpfc_cli.methods.stable.rows import Sampling
+from cgpfc_cli.methods.stable.selector import _resamples
 
 
 def expression(n_classes=2, n_genes=400):
@@ -114,6 +116,18 @@ def test_frequencies_follow_the_strength_of_a_gene():
     assert frequencies.sum() == pytest.approx(20)
     assert frequencies[:60].max() == 1
     assert frequencies[60:].max() < 0.2
+
+
+@pytest.mark.parametrize("n_genes", [15, 200])
+def test_frequencies_are_those_of_fits_on_the_resamples(n_genes):
+    X, y = expression(3)
+    X, patients = X[:, 50 : 50 + n_genes], np.r_[np.repeat(range(12), 2), 12:36]
+    design = Sampling(np.eye(3)[y], patients, np.ones((48, 1)))
+    masks = [np.isin(patients, drawn) for drawn in _resamples(design, 8, np.random.default_rng(0))]
+    selector, names = StableSelector(k=8, resamples=0), np.char.zfill(patients.astype(str), 2)
+    expected = np.mean([selector.fit(X[at], y[at], names[at]).support_ for at in masks], axis=0)
+    selector.set_params(resamples=8, random_state=0).fit(X, y, names)
+    assert np.minimum(selector.frequencies_, expected).sum() > 0.95 * 8
 
 
 def test_patients_are_resampled_whole():

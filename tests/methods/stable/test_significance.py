@@ -97,6 +97,35 @@ def test_noise_seldom_gives_a_finding(sizes, is_sparse):
     assert np.mean([q_values(values(), y).min() <= 0.1 for _ in range(40)]) <= 0.2
 
 
+def dropouts(rng, n_samples):
+    """Counts that are bright wherever they are not zero."""
+    counts = rng.poisson(rng.lognormal(4, 1, N_GENES) * rng.gamma(10, 0.1, (n_samples, N_GENES)))
+    return counts * (rng.random(counts.shape) < rng.beta(1, 4, N_GENES))
+
+
+def shallow(rng, n_samples):
+    return log_cpm(rng.poisson(rng.lognormal(-2, 2, N_GENES), (n_samples, N_GENES)).astype(float))
+
+
+@pytest.mark.parametrize("sizes", [(1, 30), (2, 4), (2, 10), (3, 3), (2, 10, 10)])
+@pytest.mark.parametrize("values", [dropouts, shallow])
+def test_zeros_that_follow_a_small_class_by_chance_are_no_finding(sizes, values):
+    rng, y = np.random.default_rng(0), np.repeat(range(len(sizes)), sizes)
+    assert np.mean([q_values(values(rng, len(y)), y).min() <= 0.1 for _ in range(20)]) <= 0.1
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_a_gene_that_is_switched_off_is_found_where_bright_genes_have_no_zeros(size):
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], size)
+    means = np.tile(rng.lognormal(2, 3, 2000), (len(y), 1))
+    means[:, :N_TRUE] = 100 * y[:, None]
+    found, false = found_and_false(
+        q_values(rng.poisson(means * rng.gamma(10, 0.1, means.shape)), y)
+    )
+    assert found > 0.9
+    assert false < 0.25
+
+
 def test_batch_genes_are_not_found():
     rng, y = np.random.default_rng(0), np.arange(60) % 2
     batches, X = np.where(np.arange(60) < 12, 1 - y, y), noise(rng, 60)
