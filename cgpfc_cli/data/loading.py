@@ -1,8 +1,10 @@
 """A benchmark's name or a user's file to a data set."""
 
+import ctypes
 import os
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +41,7 @@ def load_dataset(source: Source, **options: Any) -> Dataset:
     gene_map : str or path, optional
         A table of probes and their genes, whose names the features then take.
     orientation : {"samples-in-rows", "genes-in-rows"}, optional
+        What the rows are, where the file does not show it.
     sheet : str, optional
         The worksheet, R or MATLAB variable, or h5ad layer with the values.
     values : str, optional
@@ -46,8 +49,10 @@ def load_dataset(source: Source, **options: Any) -> Dataset:
     missing : str or sequence of str, optional
         More markers of a missing cell.
     decimal : {".", ","}, optional
+        The decimal mark, where numbers such as 1,234 leave it open.
     ignore, keep : str or sequence of str, optional
-        Rows or columns to leave out, and ones to use although they look like annotation.
+        Rows or columns to leave out, and ones to use although they look like annotation or are
+        marked as contaminants.
 
     Returns
     -------
@@ -117,7 +122,15 @@ def _load_file(path: Path, options: ReadOptions, known: Sequence[str] = ()) -> D
     with _reading(path):
         # No name is kept for the table, so that its text is freed once it has been read.
         data = interpret(name, read_table(path.expanduser(), options), options, sheets, names)
+        _return_freed_memory()
         return map_genes(data, genes, known) if genes else data
+
+
+def _return_freed_memory() -> None:
+    """Linux's allocator would keep the room of the rows' text, where no large matrix fits."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # musl has no such call
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager

@@ -40,7 +40,9 @@ def pivoted(table: RawTable, options: ReadOptions, known: Sequence[str]) -> RawT
     likely = _columns(table, names, {*samples, *(n for n in headings if words.says(n, *_FEATURES))})
     if not (likely.nunique() <= table.rows.size / 2).any():
         return None
-    columns = _columns(table, names, set(headings) - set(named))
+    rest = _columns(table, names, set(headings) - {*named, *likely})
+    columns = pd.concat([likely, rest], axis=1)
+    columns = columns[[name for name in dict.fromkeys(headings) if name not in named]]
     columns = columns.drop(columns=[find_name(n, columns) for n in options.ignore], errors="ignore")
     keys = _keys(columns, named, numeric, options)
     if keys is None:

@@ -13,7 +13,6 @@ class Effect(NamedTuple):
 
     n: int
     ahead: int
-    behind: int
     difference: float
     margin: float  # half the 95% t interval of the difference
     cohens_d: float  # the difference, in standard deviations between data sets
@@ -27,9 +26,8 @@ class Effect(NamedTuple):
         d = runs.mean / runs.deviation if runs.deviation > NOISE else np.nan
         # d √n follows a noncentral t distribution, whose noncentrality is the true d times √n.
         low, high = special.nctdtrinc(n - 1, [1 - ALPHA / 2, ALPHA / 2], d * n**0.5) / n**0.5
-        ahead, behind = int((differences > NOISE).sum()), int((differences < -NOISE).sum())
-        p = wilcoxon_p(differences)
-        return cls(n, ahead, behind, runs.mean, runs.margin, d, (low, high), p)
+        ahead, p = int((differences > NOISE).sum()), wilcoxon_p(differences)
+        return cls(n, ahead, runs.mean, runs.margin, d, (low, high), p)
 
 
 class Ranking(NamedTuple):

@@ -32,6 +32,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 9.5,
     "axes.titleweight": "bold",
+    "axes.titley": 1,  # or all ticks would be measured to place it
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -84,7 +85,18 @@ class Drawing:
             warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
             canvas = Canvas((self.width, self.height), layout="constrained")
             self.draw(canvas)
+            for axes in canvas.axes:
+                _spare_measuring(axes)
             yield canvas
+
+
+def _spare_measuring(axes: Axes) -> None:
+    """Matplotlib measures all ticks again to place a label, even an empty one, or a spine."""
+    for spine in axes.spines.values():
+        spine.set_in_layout(False)
+    for axis in (axes.xaxis, axes.yaxis):
+        if not axis.get_label_text():
+            axis.set_label_coords(0.5, 0.5)
 
 
 def short(label: str) -> str:
@@ -187,12 +199,6 @@ def scatter_chart(
         legend(canvas, handles, [one.label for one in series])
 
     return Drawing(draw, 7.0, 4.6 + len(series) / 16)
-
-
-def line_chart(
-    series: Sequence[Series], x_label: str, y_label: str, log_x: bool = False
-) -> Drawing:
-    return curve_chart({"": series}, x_label, y_label, log_x)
 
 
 def curve_chart(

@@ -2,13 +2,19 @@
 
 import re
 from base64 import b64encode
+from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from cgpfc_cli.report.document import Document, printable
 
 
 def html_page(document: Document) -> str:
+    return _template().render(document=document)
+
+
+@cache
+def _template() -> Template:
     environment = Environment(
         loader=PackageLoader("cgpfc_cli.report"),
         autoescape=True,
@@ -24,4 +30,4 @@ def html_page(document: Document) -> str:
         # An image runs no script, and its ids cannot clash with another figure's.
         "data_url": lambda svg: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
     }
-    return environment.get_template("report.html").render(document=document)
+    return environment.get_template("report.html")

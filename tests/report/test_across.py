@@ -29,7 +29,7 @@ def test_demsars_ranks_and_critical_difference():
 def test_demsars_wilcoxon_example():
     differences = (DEMSAR[:, 1] - DEMSAR[:, 0]).round(1)
     effect = Effect.of(differences)
-    assert (effect.ahead, effect.behind, effect.n) == (10, 2, 14)
+    assert (effect.ahead, effect.n) == (10, 14)
     every_sign = stats.PermutationMethod(n_resamples=np.inf)
     nonzero = differences[differences != 0]
     assert effect.p == pytest.approx(stats.wilcoxon(nonzero, method=every_sign).pvalue)
@@ -46,7 +46,7 @@ def test_equal_methods_share_a_rank_and_have_no_effect():
     ranking = Ranking.of(100 - np.eye(3) * 1e-4)
     assert (ranking.mean_ranks.tolist(), ranking.p) == ([2, 2, 2], 1)
     effect = Effect.of(np.zeros(8))
-    assert (effect.ahead, effect.behind, effect.p) == (0, 0, 1)
+    assert (effect.ahead, effect.p) == (0, 1)
     assert np.isnan([effect.cohens_d, *effect.d_interval, Effect.of(np.ones(1)).margin]).all()
 
 

@@ -21,7 +21,7 @@ from cgpfc_cli.report.document import (
     Table,
     Verdict,
 )
-from cgpfc_cli.report.figures import Series, bar_chart, dot_chart, line_chart, scatter_chart
+from cgpfc_cli.report.figures import Series, bar_chart, curve_chart, dot_chart, scatter_chart
 from cgpfc_cli.report.latex import latex_table
 from cgpfc_cli.report.markdown import markdown, markdown_table, terminal_table
 from cgpfc_cli.report.page import html_page
@@ -109,7 +109,7 @@ def test_csv_has_a_column_for_each_part_and_runs_nothing():
         lambda series: bar_chart(["a"], series, "y"),
         lambda series: dot_chart(["a"], {"title": series}, "x"),
         lambda series: scatter_chart(series, "x", "y", diagonal=True),
-        lambda series: line_chart(series, "x", "y", log_x=True),
+        lambda series: curve_chart({"": series}, "x", "y", log_x=True),
     ],
 )
 def test_charts_keep_names_and_do_not_depend_on_the_users_style(chart):

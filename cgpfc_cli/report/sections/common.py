@@ -137,8 +137,8 @@ def stability_figure(
             shuffles_note(x for one in series for x in one.controls),
             datasets=datasets,
         )
-        svg = scatter_chart(series, "Overlap of the chosen features (Jaccard)", "Accuracy (%)")
-        yield Figure("accuracy-stability", caption, svg)
+        chart = scatter_chart(series, "Overlap of the chosen features (Jaccard)", "Accuracy (%)")
+        yield Figure("accuracy-stability", caption, chart)
 
 
 def fitness_figure(numbers: Numbers, methods: Mapping[str, str]) -> Iterator[Figure]:
@@ -160,5 +160,5 @@ def fitness_figure(numbers: Numbers, methods: Mapping[str, str]) -> Iterator[Fig
             "each method and data set. Where the fitness is that measure too, the drop below the "
             "line is overfitting.",
         )
-        svg = scatter_chart(series, "Training fitness (%)", "Test score (%)", diagonal=True)
-        yield Figure("train-test", caption, svg)
+        chart = scatter_chart(series, "Training fitness (%)", "Test score (%)", diagonal=True)
+        yield Figure("train-test", caption, chart)

@@ -23,10 +23,10 @@ def sweep_blocks(numbers: Numbers, measure: str = "accuracy") -> Iterator[Block]
         if method.grid_of and any(method.name in numbers.methods_on(d) for d in numbers.datasets):
             families[method.grid_of].append(method)
     for at, members in enumerate((m for m in families.values() if len(m) > 1), 1):
-        sweep = _Grid(numbers, members, measure)
+        grid = _Grid(numbers, members, measure)
         name = "sweep" if at == 1 else f"sweep-{at}"
-        yield sweep.figure(name)
-        yield sweep.table(name)
+        yield grid.figure(name)
+        yield grid.table(name)
 
 
 class _Grid:

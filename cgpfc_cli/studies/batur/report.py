@@ -130,8 +130,8 @@ def _accuracy_tables(numbers: Numbers, tests: Tests, reference: str) -> Iterator
             ]
             for dataset in numbers.datasets
         ]
-        groups = " and ".join(dict.fromkeys(group for group, _ in titles.values()))
-        title = f"Table {table}. Accuracy {'of' if table == 4 else 'with'} {groups} (%)"
+        headings = " and ".join(dict.fromkeys(heading for heading, _ in titles.values()))
+        title = f"Table {table}. Accuracy {'of' if table == 4 else 'with'} {headings} (%)"
         if titles:
             yield Table(f"table{table}", title, ["Data set", *titles.values()], rows, text)
 

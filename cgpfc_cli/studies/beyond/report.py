@@ -20,7 +20,7 @@ from cgpfc_cli.report.document import (
     listed,
     number,
 )
-from cgpfc_cli.report.figures import Series, line_chart, scatter_chart
+from cgpfc_cli.report.figures import Series, curve_chart, scatter_chart
 from cgpfc_cli.report.numbers import Numbers
 from cgpfc_cli.report.sections.cells import mean_cell, points_text, strong_down
 from cgpfc_cli.report.sections.common import assemble, datasets_table, example_formulas
@@ -188,8 +188,8 @@ def _size_figure(means: SuiteMeans) -> Iterator[Figure]:
             "over seeds. The top left is best.",
             datasets=means.datasets,
         )
-        svg = line_chart(series, "Genes used", "Accuracy (%)", True)
-        yield Figure("size-accuracy", caption, svg)
+        chart = curve_chart({"": series}, "Genes used", "Accuracy (%)", log_x=True)
+        yield Figure("size-accuracy", caption, chart)
 
 
 def _stability_figure(part: _Part, means: SuiteMeans) -> Iterator[Figure]:
@@ -207,8 +207,8 @@ def _stability_figure(part: _Part, means: SuiteMeans) -> Iterator[Figure]:
             "The top right is best.",
             datasets=means.datasets,
         )
-        svg = scatter_chart(series, "Jaccard, less that with shuffled labels", "Accuracy (%)")
-        yield Figure(f"{part.prefix}accuracy-stability", caption, svg)
+        chart = scatter_chart(series, "Jaccard, less that with shuffled labels", "Accuracy (%)")
+        yield Figure(f"{part.prefix}accuracy-stability", caption, chart)
 
 
 STUDY = Study(build)
