@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cgpfc_cli.compiled import step
-from cgpfc_cli.gp.lanes import WIDTH, add_exact_product, filled, load, multiply_add, total
+from cgpfc_cli.gp.lanes import WIDTH, add_exact_product, filled, load, total
 from cgpfc_cli.gp.outputs import padded_length
 
 SIGN, CORRELATION, LOGISTIC, IN_PYTHON = range(4)
@@ -56,7 +56,10 @@ def logistic(positive: np.ndarray, held_out: Sequence[np.ndarray], ridge: float)
     ]
     folds = np.array([np.concatenate(part) for part in parts], np.uint32)
     sizes = np.array([[len(samples) for samples in part] for part in parts], np.int64)
-    return sign(positive)._replace(kind=LOGISTIC, folds=folds, sizes=sizes, ridge=float(ridge))
+    signs = _padded(np.where(positive, 1, -1))
+    return sign(positive)._replace(
+        kind=LOGISTIC, target=signs, folds=folds, sizes=sizes, ridge=float(ridge)
+    )
 
 
 def in_python(n_samples: int) -> Objective:
@@ -90,13 +93,13 @@ def sign_fitness(values: np.ndarray, start: int, objective: Objective) -> float:
 def correlation_fitness(values: np.ndarray, start: int, objective: Objective) -> float:
     origin, sums = values[start], filled(0.0)  # makes a constant output exactly 0
     for i in range(0, len(objective.target), WIDTH):
-        sums = multiply_add(load(values, start + i) - origin, load(objective.weights, i), sums)
+        sums = sums + (load(values, start + i) - origin) * load(objective.weights, i)
     mean, squares, products = total(sums), filled(0.0), filled(0.0)
     for i in range(0, len(objective.target), WIDTH):
         centred = load(values, start + i) - origin - mean
         weighted = centred * load(objective.weights, i)
-        squares = multiply_add(weighted, centred, squares)
-        products = multiply_add(weighted, load(objective.target, i), products)
+        squares = squares + weighted * centred
+        products = products + weighted * load(objective.target, i)
     variance = np.float64(total(squares))
     return (
         min(np.float64(total(products)) ** 2 / variance, 1.0) if 1e-30 < variance < np.inf else 0.0

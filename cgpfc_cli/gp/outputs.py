@@ -15,9 +15,9 @@ from cgpfc_cli.compiled import kernel, step
 from cgpfc_cli.formula.operators import OPERATORS, Operator
 from cgpfc_cli.gp.callback import call_python
 from cgpfc_cli.gp.lanes import (
+    REGISTER,
     WIDTH,
     filled,
-    fits_a_register,
     greater,
     lesser,
     load,
@@ -154,7 +154,7 @@ def _compute(nodes: np.ndarray, index: int, rows: Rows) -> None:
     row, (left, right, third) = node.row, _inputs(nodes, index)
     operator, values, length = node.operator, rows.values, rows.length
     _, out, a, b, _ = places = length, row * length, left * length, right * length, third * length
-    if operator < DIV and length <= SHORT_ROW and fits_a_register(filled(operator)):
+    if operator < DIV and length <= SHORT_ROW and REGISTER == WIDTH:
         # Working out all the cheap operators costs less than a mispredicted branch to one.
         _apply_cheap(filled(operator), node.value, values, places)
     elif operator == DIV:

@@ -15,6 +15,7 @@ from deap import gp
 from hypothesis import given
 from hypothesis import strategies as st
 from numba import njit
+from scipy.special import expit
 from scipy.stats import chisquare
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
@@ -27,6 +28,8 @@ from cgpfc_cli.gp.breeding import CUT, finish_cuts, start_cut, tournament
 from cgpfc_cli.gp.chance import stream
 from cgpfc_cli.gp.criteria import Criterion
 from cgpfc_cli.gp.engine import Search, evolve
+from cgpfc_cli.gp.lanes import WIDTH
+from cgpfc_cli.gp.logistic import logistic_fitness, new_batch
 from cgpfc_cli.gp.trees import to_formula
 from tests.formula.primitives import blend, gap, square
 
@@ -181,6 +184,50 @@ def test_logistic_fitness_equals_scikit_learns(watch, kind):
             assert found == pytest.approx(expected, abs=1e-6), str(formula)
             compared += 1
     assert compared > 90
+
+
+def safe_logistic_fitness(output, positive, folds, ridge):
+    """By Newton steps that are halved until the loss falls. Also gives the narrowest margin."""
+    design = np.column_stack([np.ones(len(output)), (output - output.mean()) / output.std()])
+    signed, penalty = design * np.where(positive, 1, -1)[:, None], np.diag([0, ridge])
+    scores, closest = [], np.inf
+    for test in folds:
+
+        def loss(line, train=signed[~test]):
+            return np.logaddexp(0, -train @ line).sum() + line @ penalty @ line / 2
+
+        line, change, train = np.zeros(2), np.ones(2), signed[~test]
+        while np.abs(change).max() > 1e-5:
+            wrong = expit(-train @ line)
+            curvature = train.T * (wrong * (1 - wrong)) @ train + penalty
+            change = np.linalg.solve(curvature, wrong @ train - penalty @ line)
+            while loss(line + change) > loss(line):
+                change /= 2
+            line += change
+        right, held_out = signed[test] @ line > 0, positive[test]
+        scores += [right[held_out].mean(), right[~held_out].mean()]
+        closest = min(closest, np.abs(design[test] @ line).min())
+    return np.mean(scores), closest
+
+
+@pytest.mark.parametrize("ridge", [1e-4, 0.01, 1])
+@pytest.mark.parametrize(("n_samples", "n_positive"), [(6, 3), (80, 3), (80, 72), (400, 8)])
+def test_logistic_fitness_withstands_outliers_and_rare_classes(n_samples, n_positive, ridge):
+    rng, positive = np.random.default_rng(0), np.arange(n_samples) < n_positive
+    folds = stratified_folds(positive.astype(int), 3, None, 0)
+    objective, batch = fitness.logistic(positive, folds, ridge), new_batch(n_samples)
+    compared = 0
+    for shape in (np.positive, np.exp, np.reciprocal, np.sinh):
+        spreads, shifts = rng.choice([0.1, 1, 6], (WIDTH, 1)), rng.choice([0, 1, 3, 30], (WIDTH, 1))
+        noise = rng.normal(size=(WIDTH, n_samples))
+        rows = shape(np.where(positive, noise * spreads + shifts, noise)).astype(np.float32)
+        batch.outputs.reshape(WIDTH, -1)[:, :n_samples] = rows
+        logistic_fitness(batch, objective)
+        for output, found in zip(rows.astype(float), batch.fitness, strict=True):
+            expected, closest = safe_logistic_fitness(output, positive, folds, ridge)
+            assert closest < 1e-3 or found == pytest.approx(expected, abs=1e-6)
+            compared += closest >= 1e-3
+    assert compared > 55
 
 
 @pytest.mark.parametrize("kind", ["continuous", "three-level", "huge"])
