@@ -13,7 +13,7 @@ import numpy as np
 from cgpfc_cli.experiment.measures import measured
 from cgpfc_cli.experiment.parts import Parts
 from cgpfc_cli.folds import class_sizes, stratified_folds
-from cgpfc_cli.methods.adapter import Method, Record, Settings, Shared, predictions, transformed
+from cgpfc_cli.methods.adapter import Method, Record, Settings, Shared, transformed
 from cgpfc_cli.methods.scoring.scorer import Scorer
 
 SECONDS = "cpu_seconds"  # the worker takes it out of the record, which must not vary between runs
@@ -55,7 +55,7 @@ def predict(parts: Parts, shared: Record | None, *, fitting: Fitting, test: int)
     present = np.unique(parts.split.train.y)
     new = parts.unfilled(test) if fitting.method.takes_gaps else parts.tests[test]
     scores = np.zeros((len(new), parts.split.n_classes))
-    predicted, scores[:, present] = predictions(estimator, new, present)
+    predicted, scores[:, present] = fitting.method.predictions(estimator, new, present)
     measures = measured(parts.split.tests[test].y, predicted, scores)
     return record | measures | _answers(predicted, scores)
 

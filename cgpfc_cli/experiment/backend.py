@@ -42,8 +42,10 @@ def in_this_process(matrices: Matrices) -> Iterator[Submit]:
 def in_local_workers(matrices: Matrices, workers: Workers) -> Iterator[Submit]:
     # A fork starts at once, with the imports, kernels and data of this process. It is safe only on
     # Linux, and only with libraries that we know.
-    can_fork = sys.platform == "linux" and not workers.references
-    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    are_known = all(reference.startswith("sklearn.") for reference in workers.references)
+    context = multiprocessing.get_context(
+        "fork" if sys.platform == "linux" and are_known else "spawn"
+    )
     pools: list[ProcessPoolExecutor] = []
     others = set(multiprocessing.active_children())
 

@@ -17,7 +17,7 @@ class Measure(NamedTuple):
 
 
 def accuracy(y: np.ndarray, predicted: np.ndarray, scores: np.ndarray | None) -> float:
-    return float(np.mean(y == predicted))
+    return np.count_nonzero(y == predicted) / len(y)
 
 
 def balanced_accuracy(y: np.ndarray, predicted: np.ndarray, scores: np.ndarray | None) -> float:

@@ -1,7 +1,7 @@
 """One split: which samples train and test, and their values as methods receive them."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -59,7 +59,12 @@ class Split(NamedTuple):
 
     def random_state(self, seed: int) -> int:
         """The same for every method, so that a method's name and company change nothing."""
-        return int(np.random.SeedSequence([seed, self.fold]).generate_state(1)[0])
+        return _mixed(seed, self.fold)
+
+
+@lru_cache(maxsize=16)
+def _mixed(*numbers: int) -> int:
+    return int(np.random.SeedSequence(numbers).generate_state(1)[0])
 
 
 class _Prepared(NamedTuple):

@@ -1,7 +1,9 @@
 """How an experiment uses a scikit-learn estimator, built in or not."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
+from inspect import signature
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -84,13 +86,30 @@ class Method(NamedTuple):
         self, settings: Settings, X: np.ndarray, y: np.ndarray, groups: Any, seed: int, **more: Any
     ) -> Any:
         if self.is_outside:
-            estimator, X, y = outside.build(self.path, settings), X.copy(), y.copy()
-        else:
-            estimator = self.estimator(**outside.mapped(settings, outside.load))
-        seeds = [key for key in estimator.get_params() if key.split("__")[-1] == "random_state"]
-        estimator.set_params(**dict.fromkeys(seeds, seed))
-        estimator.fit(X, y, **_groups_wanted(estimator, groups, len(y)), **more)
-        return estimator
+            estimator = outside.build(self.path, settings)
+            seeds = [key for key in estimator.get_params() if key.split("__")[-1] == "random_state"]
+            estimator.set_params(**dict.fromkeys(seeds, seed))
+            estimator.fit(X.copy(), y.copy(), **_groups_wanted(estimator, groups, len(y)), **more)
+            return estimator
+        kind, settings = self.estimator, outside.mapped(settings, outside.load)
+        settings |= {"random_state": seed} if _takes(kind, "random_state") else {}
+        more |= {"groups": groups} if _takes(kind.fit, "groups") else {}
+        return kind(**settings).fit(X, y, **more)
+
+    def predictions(
+        self, estimator: Any, X: np.ndarray, classes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The predicted labels, and for each of `classes` a column that ranks the samples."""
+        if not self.is_outside:
+            probabilities = estimator.predict_proba(X)
+            return classes[probabilities.argmax(axis=1)], probabilities  # as its `predict` would
+        predicted = np.asarray(estimator.predict(X.copy())).ravel().astype(int)
+        if hasattr(estimator, "predict_proba"):
+            return predicted, np.asarray(estimator.predict_proba(X.copy()))
+        if hasattr(estimator, "decision_function"):
+            scores = np.asarray(estimator.decision_function(X.copy()))
+            return predicted, np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+        return predicted, (predicted[:, None] == classes).astype(float)
 
     def record(self, estimator: Any, columns: np.ndarray) -> Record:
         """What a fit found. `columns` has the data set's column behind each that it saw."""
@@ -128,20 +147,9 @@ def transformed(estimator: Any, X: np.ndarray) -> np.ndarray:
     return np.asarray(values.toarray() if sparse.issparse(values) else values).reshape(len(X), -1)
 
 
-def predictions(
-    estimator: Any, X: np.ndarray, classes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The predicted labels, and for each of `classes` a column that ranks the samples."""
-    if type(estimator).__module__.startswith("cgpfc_cli.") and hasattr(estimator, "predict_proba"):
-        probabilities = estimator.predict_proba(X)
-        return classes[probabilities.argmax(axis=1)], probabilities  # as its `predict` would
-    predicted = np.asarray(estimator.predict(X.copy())).ravel().astype(int)
-    if hasattr(estimator, "predict_proba"):
-        return predicted, np.asarray(estimator.predict_proba(X.copy()))
-    if hasattr(estimator, "decision_function"):
-        scores = np.asarray(estimator.decision_function(X.copy()))
-        return predicted, np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    return predicted, (predicted[:, None] == classes).astype(float)
+@cache
+def _takes(function: Callable[..., Any], parameter: str) -> bool:
+    return parameter in signature(function).parameters
 
 
 def _history(estimator: Any) -> Record:

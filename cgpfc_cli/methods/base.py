@@ -33,6 +33,13 @@ def _require_distinct_names(X: Any) -> None:
         raise ValueError(f"X has several columns named {repeated[0]!r}. Give each its own name.")
 
 
+def _is_plain(array: Any, ndim: int, kind: type) -> bool:
+    """As experiments give it. scikit-learn's conversions would take longer than many a fit."""
+    return (
+        type(array) is np.ndarray and (array.ndim, array.dtype) == (ndim, kind) and array.size > 0
+    )
+
+
 def _for_kernels(X: np.ndarray) -> np.ndarray:
     """Any other layout, or a read-only array, would make Numba compile each kernel again."""
     with suppress(ValueError):  # pandas only marks its view as read-only, so that needs no copy
@@ -58,14 +65,18 @@ class Supervised(BaseEstimator):
                 f"{type(self).__name__}: {first['loc'][0]}={first['input']!r}. {first['msg']}."
             ) from None
         _require_distinct_names(X)
-        X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=False)
+        is_plain = _is_plain(X, 2, np.float64) and _is_plain(y, 1, np.int64) and len(X) == len(y)
+        X, y = validate_data(
+            self, X, y, skip_check_array=is_plain, dtype=np.float64, ensure_all_finite=False
+        )
         if not is_surely_finite(X):
             assert_all_finite(X, allow_nan=True, input_name="X")
             X, with_gaps = X.copy(), np.flatnonzero(np.isnan(X).any(axis=0))
             for block in blocks(len(with_gaps), len(X)):
                 some = X[:, with_gaps[block]]
                 X[:, with_gaps[block]] = impute(some, some)
-        check_classification_targets(y)
+        if not is_plain:
+            check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"y has only one class, {str(classes[0])!r}; at least two are needed.")
@@ -74,7 +85,9 @@ class Supervised(BaseEstimator):
     def _new_samples(self, X: Any) -> np.ndarray:
         """Samples to transform or predict, checked against the fitted features; may hold NaN."""
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
+        is_plain = _is_plain(X, 2, np.float64) and is_surely_finite(X)
+        checks = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+        return validate_data(self, X, reset=False, skip_check_array=is_plain, **checks)
 
     def _feature_names(self) -> list[str]:
         names = getattr(self, "feature_names_in_", None)

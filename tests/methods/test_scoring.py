@@ -74,10 +74,9 @@ def test_levels_equal_numpys_distinct_values(seed, n, most, odd):
     rng = np.random.default_rng(seed)
     X = rng.choice(rng.normal(size=3), (n, 300))
     X[:, odd] = rng.integers(most, size=n)
-    for column, ranks, levels, step in zip(X.T, *ranked(X), steps(X), strict=True):
+    for column, ranks, step in zip(X.T, ranked(X), steps(X), strict=True):
         distinct, positions = np.unique(column, return_inverse=True)
         assert ranks.tolist() == positions.tolist()
-        assert levels[: len(distinct)].tolist() == distinct.tolist()
         assert step == np.ptp(distinct) / max(len(distinct) - 1, 1)
 
 

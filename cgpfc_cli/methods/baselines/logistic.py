@@ -95,5 +95,6 @@ def _least_squares(
             max_iter=SWEEPS,
             tol=1e-9,
             check_input=False,
+            random_state=0,  # has no effect; without one it draws from the global generator
         )
     return path[:, 0]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from cgpfc_cli.compiled import kernel
 from cgpfc_cli.methods.formula_classifier.evidence import Evidence
+from cgpfc_cli.methods.formula_classifier.moments import Moments
 from cgpfc_cli.methods.formula_classifier.panel import (
     Candidates,
     Caution,
@@ -51,21 +51,12 @@ class _Learner:
 
     def __init__(self, view: View, y: np.ndarray, tests: list[np.ndarray], most: int) -> None:
         self.view, self.y, self.tests = view, y, tests
-        most = min(most, int(view.usable.sum()))
+        most = min(most, np.count_nonzero(view.usable))
         self.sizes = np.unique(np.linspace(1, most, MOST_SIZES).round()).astype(np.intp)
-        # The last part is all samples.
-        self.parts = np.array([*(~test for test in tests), np.ones(len(y), dtype=bool)])
-        members = self.parts[:, None] & (y == np.arange(y.max() + 1)[:, None])
-        counts = members.sum(axis=2)
-        averaging = (members / counts[..., None]).astype(np.float32).reshape(-1, len(y))
-        means, squares = (
-            (averaging @ values).reshape(*counts.shape, -1)
-            for values in (view.values, np.square(view.values))
-        )
-        self.evidence = list(map(Evidence.of, means, squares, counts))
+        self.evidence = list(map(Evidence.of, *view.moments))
 
     def fit(self, caution: Caution, part: int) -> Panels:
-        view, rows, evidence = self.view, self.parts[part], self.evidence[part]
+        view, rows, evidence = self.view, self.view.parts[part], self.evidence[part]
         columns, merits = evidence.candidates(caution.floor, self.sizes[-1], view.usable)
         units = view.units[columns].astype(float)
         X = view.scaled(columns)[rows] * units
@@ -105,7 +96,7 @@ def choose(
     """
     best: tuple[_Learner, Trial] | None = None
     weights = balancing_weights(y)
-    for view in _views(X, y, scores):
+    for view in _views(X, y, tests, scores):
         learner = _Learner(view, y, tests, most)
         for caution in view.cautions:
             if best and weights @ best[1].errors[-1] <= GAIN_TO_SWITCH:
@@ -131,37 +122,17 @@ def _is_better(trial: Trial, best: Trial, y: np.ndarray) -> bool:
     return bool(balancing_weights(y) @ (at_home + AWAY_WEIGHT * away) < -GAIN_TO_SWITCH)
 
 
-def _views(X: np.ndarray, y: np.ndarray, scores: np.ndarray | None) -> Iterator[View]:
-    if X.shape[1] > MOST_UNRANKED and (ranks := RankView(X, y, scores)).usable.any():
+def _views(
+    X: np.ndarray, y: np.ndarray, tests: list[np.ndarray], scores: np.ndarray | None
+) -> Iterator[View]:
+    parts = np.array([*(~test for test in tests), np.ones(len(y), dtype=bool)])
+    if X.shape[1] > MOST_UNRANKED and (ranks := RankView(X, y, parts, scores)).usable.any():
         yield ranks
         # Ranks miss a change that all genes share, and a feature in units of its own.
-        if _separation(X, y) < VALUES_AHEAD * _separation(ranks.values, y):
+        if Moments.of(X, y, parts[-1:]).separation() < VALUES_AHEAD * ranks.moments.separation():
             return
-    if (values := ValueView(X, y)).usable.any():
+    if (values := ValueView(X, y, parts)).usable.any():
         yield values
-
-
-def _separation(X: np.ndarray, y: np.ndarray) -> float:
-    """Variance between the classes over that within them, for the best three columns."""
-    counts = np.bincount(y)
-    sums, squares = class_sums(X, y)
-    with np.errstate(all="ignore"):
-        explained = (1 / counts) @ sums**2
-        between = explained - sums.sum(axis=0) ** 2 / len(y)
-        ratios = np.nan_to_num(between / (squares - explained + 1e-5 * squares), posinf=0)
-    return float(np.partition(ratios, -3)[-3:].sum())
-
-
-@kernel
-def class_sums(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's sum in each class, and its sum of squares, in one pass."""
-    sums, squares = np.zeros((y.max() + 1, X.shape[1]), X.dtype), np.zeros(X.shape[1], X.dtype)
-    for i in range(len(X)):
-        row, own = X[i], sums[y[i]]
-        for j in range(len(row)):
-            own[j] += row[j]
-            squares[j] += row[j] * row[j]
-    return sums, squares
 
 
 def _at_most(differences: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -1,9 +1,13 @@
-"""The two ways to read training samples: each gene's rank in its sample, or its value."""
+"""The two ways to read training samples: each gene's rank in its sample, or its value.
+
+A view's `parts` are masks of the samples that panels are fitted on; the last is all of them.
+"""
 
 import numpy as np
 
 from cgpfc_cli.matrices import varying
-from cgpfc_cli.methods.formula_classifier.panel import Caution, balancing_weights
+from cgpfc_cli.methods.formula_classifier.moments import Moments
+from cgpfc_cli.methods.formula_classifier.panel import Caution
 from cgpfc_cli.methods.formula_classifier.ranking import rank_scores
 from cgpfc_cli.methods.formula_classifier.reference import (
     COMPARED_GENES,
@@ -32,12 +36,13 @@ class RankView:
     cautions = RANK_CAUTIONS
     offset_variance = 1.0  # of a gene between platforms, allowing for its effect to shrink too
 
-    def __init__(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray | None = None) -> None:
-        self.X, self.steps = X, list[Step]()
+    def __init__(
+        self, X: np.ndarray, y: np.ndarray, parts: np.ndarray, scores: np.ndarray | None = None
+    ) -> None:
+        self.X, self.parts, self.steps = X, parts, list[Step]()
         self.values = rank_scores(X) if scores is None else scores
-        weights = balancing_weights(y).astype(np.float32)
-        self.levels = weights @ self.values
-        squares = np.einsum("i,ij,ij->j", weights, self.values, self.values)
+        self.moments = Moments.of(self.values, y, parts)
+        self.levels, squares = (of_parts[-1].mean(axis=0) for of_parts in self.moments[:2])
         self.spreads = 2 * np.sqrt(np.maximum(squares - self.levels**2, 0) + SPREAD_FLOOR)
         self.units = self.spreads
         self.usable = varying(X)
@@ -76,11 +81,12 @@ class ValueView:
     cautions = VALUE_CAUTIONS
     offset_variance = 0.0
 
-    def __init__(self, X: np.ndarray, y: np.ndarray) -> None:
+    def __init__(self, X: np.ndarray, y: np.ndarray, parts: np.ndarray) -> None:
         self.steps = [Step("log2", {})] if _wants_logs(X) else []
-        self.X, self.y = apply_steps(self.steps, X), y
+        self.X, self.y, self.parts = apply_steps(self.steps, X), y, parts
         self.fitted = Scaling.fit(self.X, "robust")
         self.values = self.fitted.transform(self.X)
+        self.moments = Moments.of(self.values, y, parts)
         self.levels, self.units = np.zeros(X.shape[1]), np.ones(X.shape[1])
         self.usable = self.fitted.spread > 0
 

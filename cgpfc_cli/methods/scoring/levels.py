@@ -16,17 +16,16 @@ def steps(X: np.ndarray) -> np.ndarray:
     return (ordered[-1] - ordered[0]) / np.maximum(gaps, 1)
 
 
-def ranked(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Ranks and levels, a row a feature. Levels start with the distinct values, rising."""
+def ranked(X: np.ndarray) -> np.ndarray:
+    """Each value's place among the distinct values of its feature, with a row a feature."""
     kind = np.uint16 if len(X) <= 2**16 else np.uint32  # trees mostly wait for ranks to load
     ranks, few = np.empty(X.T.shape, kind), _few_levels(X)
     if few is not None:
         ranks[:] = np.add(few[0] < X, few[1] < X, dtype=np.uint8).T
-        return ranks, few.T.copy()
-    levels = np.empty(X.T.shape)
+        return ranks
     for columns, values, samples in sorted_columns(X):
-        _rank(values, samples, ranks[columns], levels[columns])
-    return ranks, levels
+        _rank(values, samples, ranks[columns])
+    return ranks
 
 
 def _few_levels(X: np.ndarray) -> np.ndarray | None:
@@ -61,11 +60,10 @@ def _find_levels(X: np.ndarray, levels: np.ndarray) -> bool:
 
 
 @kernel
-def _rank(values: np.ndarray, samples: np.ndarray, ranks: np.ndarray, levels: np.ndarray) -> None:
-    """Fill `ranks` and `levels`, given sorted `values` and the samples that have them."""
+def _rank(values: np.ndarray, samples: np.ndarray, ranks: np.ndarray) -> None:
+    """Fill `ranks`, given sorted `values` and the samples that have them."""
     for feature in range(len(values)):
-        rank, previous = np.uint64(0), values[feature, 0]
+        rank, previous = 0, values[feature, 0]
         for i in range(values.shape[1]):
-            rank += np.uint64(values[feature, i] > previous)
-            levels[feature, rank] = previous = values[feature, i]
+            rank, previous = rank + (values[feature, i] > previous), values[feature, i]
             ranks[feature, samples[feature, i]] = rank

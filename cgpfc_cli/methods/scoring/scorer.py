@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 from sklearn.base import ClassifierMixin
 
-from cgpfc_cli.methods.adapter import Method, Settings, predictions
+from cgpfc_cli.methods.adapter import Method, Settings
 from cgpfc_cli.methods.base import Supervised
 from cgpfc_cli.methods.scoring.classifiers import CLASSIFIERS, Prediction
 from cgpfc_cli.parameters import Seed, parameter_model
@@ -34,7 +34,7 @@ class Scorer(NamedTuple):
         else:
             method = Method(self.name, "classifier", (), is_outside=True)
             estimator = method.fitted(self.settings, X, codes, groups, int(rng.integers(2**31)))
-            answer = predictions(estimator, new, np.arange(len(present)))
+            answer = method.predictions(estimator, new, np.arange(len(present)))
         predicted, scores[:, present] = answer
         return present[predicted], scores
 

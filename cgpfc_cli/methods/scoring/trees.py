@@ -36,8 +36,8 @@ class Trees(NamedTuple):
 
 
 class _Problem(NamedTuple):
-    ranks: np.ndarray  # (features, samples) positions in `levels`
-    levels: np.ndarray  # each feature's row starts with its distinct values, rising
+    X: np.ndarray
+    ranks: np.ndarray  # (features, samples)
     bands: np.ndarray  # coarser ranks, or no rows where they would not help
     y: np.ndarray
     n_log_n: np.ndarray  # in fixed point, so that equally good splits tie exactly
@@ -85,14 +85,12 @@ def _grow(
 ) -> Trees:
     """One tree for each row of `copies`, which says how often each sample counts."""
     (n, n_features), n_classes = X.shape, int(y.max()) + 1
-    ranks, levels = ranked(X)
+    X, ranks = np.require(X, np.float64, ["C", "W"]), ranked(X)
     sizes = np.arange(n + 1)
     n_log_n = np.rint(xlogy(sizes, sizes) * 2**30).astype(np.int64)
     is_screened = n_classes == 2 and leaf_size == 1 and n_tried > BANDS
     bands = banded(ranks if is_screened else ranks[:0])
-    problem = _Problem(
-        ranks, levels, bands, y.astype(np.uint32), n_log_n, int(leaf_size), int(n_tried)
-    )
+    problem = _Problem(X, ranks, bands, y.astype(np.uint32), n_log_n, int(leaf_size), int(n_tried))
     n_pairs = (n_classes + 1) // 2  # two classes share a 64-bit word of counts
     scratch = _Scratch(
         np.zeros((n_pairs, n), np.uint64),
@@ -271,15 +269,18 @@ def _grow_trees(
             if best == _NO_SPLIT:
                 continue
 
-            low, high = problem.levels[chosen, lower], problem.levels[chosen, upper]
+            middle, below, above = start, 0, 0
+            for i in range(start, stop):
+                rank = problem.ranks[chosen, members[i]]
+                below = members[i] if rank == lower else below
+                above = members[i] if rank == upper else above
+                if rank <= lower:
+                    members[i], members[middle] = members[middle], members[i]
+                    middle += 1
+            low, high = problem.X[below, chosen], problem.X[above, chosen]
             midpoint = low / 2 + high / 2  # rounds up to `high` if they are adjacent floats
             trees.threshold[node] = midpoint if midpoint < high else low
             trees.feature[node], trees.left[node] = chosen, n_nodes
-            middle = start
-            for i in range(start, stop):
-                if problem.ranks[chosen, members[i]] <= lower:
-                    members[i], members[middle] = members[middle], members[i]
-                    middle += 1
             stretches[pending, 0], stretches[pending, 2] = n_nodes, middle
             pending += 1
             stretches[pending, 0], stretches[pending, 1] = n_nodes + 1, middle

@@ -4,8 +4,8 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from cgpfc_cli.methods.formula_classifier.choosing import class_sums
 from cgpfc_cli.methods.formula_classifier.evidence import Evidence
+from cgpfc_cli.methods.formula_classifier.moments import Moments
 from cgpfc_cli.methods.formula_classifier.panel import (
     Candidates,
     Caution,
@@ -41,11 +41,16 @@ def test_each_value_takes_the_score_of_the_last_knot_not_above_it(n_genes, shape
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_class_sums_are_numpys(dtype):
-    X, y = np.random.default_rng(0).random((20, 37), dtype), np.arange(20) % 3
-    sums, squares = class_sums(X, y)
-    np.testing.assert_allclose(sums, [X[y == code].sum(axis=0) for code in range(3)], rtol=1e-6)
-    np.testing.assert_allclose(squares, (X**2).sum(axis=0), rtol=1e-6)
+@pytest.mark.parametrize("n_genes", [1, 37, 5000])
+def test_moments_are_numpys(dtype, n_genes):
+    rng = np.random.default_rng(0)
+    X, y, parts = rng.random((40, n_genes), dtype), np.arange(40) % 3, rng.random((4, 40)) < 0.8
+    moments = Moments.of(X, y, parts)
+    for found, values in zip(moments, (X, X**2), strict=False):
+        expected = [
+            [values[part & (y == code)].mean(axis=0) for code in range(3)] for part in parts
+        ]
+        np.testing.assert_allclose(found, expected, rtol=1e-5)
 
 
 def test_forward_ridge_adds_the_best_column_each_time():
