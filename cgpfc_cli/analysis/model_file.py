@@ -14,6 +14,7 @@ from cgpfc_cli.errors import InputError
 from cgpfc_cli.files import check_format
 from cgpfc_cli.methods.formula_classifier.model import FormulaModel
 from cgpfc_cli.methods.formula_classifier.reference import Ranges
+from cgpfc_cli.methods.formula_classifier.scatter import guessed_scatter
 from cgpfc_cli.preprocessing.steps import Step
 
 FORMAT = 2
@@ -118,4 +119,9 @@ def _from_format_1(content: dict[str, Any]) -> FormulaModel:
     training = model.reference._replace(
         genes=list(position), panel=panel, variety=0.02 * (len(position) >= 50), ranges=ranges
     )
+    if panel:
+        scatter = guessed_scatter(
+            model.scaling.centre, model.scaling.spread, model.new_judge().slopes
+        )
+        training = training._replace(scatter=scatter)
     return replace(model, training=training, steps=(Step("log-cpm", {}),) * is_counts)

@@ -37,11 +37,15 @@ def read_samples(saved: SavedModel, file: str, options: dict[str, Any]) -> Datas
 
 
 def apply_model(
-    saved: SavedModel, data: Dataset, adapt: Adapt = False, force: bool = False
+    saved: SavedModel,
+    data: Dataset,
+    adapt: Adapt = False,
+    force: bool = False,
+    same_scale: bool = False,
 ) -> Predictions:
     """Judge each sample of `data`. Raises `InputError` if the model cannot apply to its genes."""
     model = saved.model
-    judgement = model.judge(data.X, adapt, force)
+    judgement = model.judge(data.X, adapt, force, same_scale)
     table = pd.DataFrame(judgement.trusted, columns=[f"p_{name}" for name in model.classes])
     best = pd.Series([model.classes[code] for code in judgement.probabilities.argmax(axis=1)])
     table.insert(0, "prediction", best.where(table.notna().all(axis=1)))
@@ -52,14 +56,19 @@ def apply_model(
 
 
 def predict_file(
-    model_path: Path, file: str, options: dict[str, Any], adapt: Adapt, force: bool
+    model_path: Path,
+    file: str,
+    options: dict[str, Any],
+    adapt: Adapt,
+    force: bool,
+    same_scale: bool,
 ) -> pd.DataFrame:
     saved = SavedModel.load(model_path)
     data = read_samples(saved, file, options)
     for note in data.notes:
         logger.info("%s: %s", data.name, note)
     try:
-        table, notes = apply_model(saved, data, adapt, force)
+        table, notes = apply_model(saved, data, adapt, force, same_scale)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     for note in notes:

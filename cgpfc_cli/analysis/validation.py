@@ -150,7 +150,8 @@ def validate(
     notes, effects = [*chosen, *(note for note in cohort.notes if note != cohort.label_advice)], {}
     if new.any():
         tried = replace(cohort, X=cohort.X[new], y=y[new], groups=None, fields=pd.DataFrame())
-        table, model_notes = apply_model(saved, tried, terms.adaptation)
+        # The labels show a shift that the model cannot notice.
+        table, model_notes = apply_model(saved, tried, terms.adaptation, same_scale=True)
         table, notes = table.set_index("sample"), notes + model_notes
         status[table.index[table["prediction"].isna()]] = DECLINED
         if positive and terms.threshold is not None:

@@ -26,6 +26,13 @@ def test_a_released_model_declines_a_shifted_batch_until_it_adapts(released):
     assert adapted.prediction.tolist() == ["case"] * 20 + ["ctrl"] * 20
 
 
+def test_a_released_model_declines_a_lone_sample_that_may_be_a_shifted_control(released, tmp_path):
+    for file, options in (("new_shifted", []), ("new", ["--same-scale"])):
+        pd.read_csv(TRAPS / f"{file}.csv", index_col=0).iloc[[20]].to_csv(tmp_path / "one.csv")
+        row = predicted(released / "plain", tmp_path / "one.csv", *options).iloc[0]
+        assert row.prediction == "ctrl" if options else "--same-scale" in row.reason
+
+
 @pytest.mark.parametrize(
     ("file", "odd"), [("new_mixed", range(20, 30)), ("new_shifted", range(40))]
 )

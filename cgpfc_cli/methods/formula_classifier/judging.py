@@ -14,12 +14,15 @@ from cgpfc_cli.methods.formula_classifier.reading import (
     DRIFTED,
     OFF_SCALE,
     OFFSET_VARIANCE,
+    SHIFTED,
+    UNPROVEN,
     Reading,
     can_rank,
     read_ranks,
     read_values,
 )
 from cgpfc_cli.methods.formula_classifier.reference import Reference, row_medians, variety
+from cgpfc_cli.methods.formula_classifier.shifts import Shifts
 
 LEAST_HELD = 0.2  # of the panel's squared weights
 LEAST_VARIETY = 0.25  # of a sound sample's
@@ -54,7 +57,8 @@ class Judge:
         # How far each gene alone moves a log odds. For a sum, that is its weight.
         steps = np.diag(reference.spreads)
         up, down = np.split(scorer(reference.centres + np.vstack([steps, -steps])), 2)
-        self.squared_weights = 2 * np.var((up - down) / (2 * np.tanh(1)), axis=1, ddof=1)
+        self.slopes = (up - down) / (2 * np.tanh(1))
+        self.squared_weights = 2 * np.var(self.slopes, axis=1, ddof=1)
 
     def held(self, has: np.ndarray) -> np.ndarray:
         """For masks of the panel, those genes' share of the squared weights."""
@@ -87,12 +91,20 @@ class Judge:
             )
 
     def judge(
-        self, X: np.ndarray, present: np.ndarray, adapt: Adapt = False, force: bool = False
+        self,
+        X: np.ndarray,
+        present: np.ndarray,
+        adapt: Adapt = False,
+        force: bool = False,
+        same_scale: bool = False,
     ) -> Judgement:
-        """With `force`, only a sample without any of the panel's values is declined."""
+        """With `force`, only a sample without any of the panel's values is declined.
+
+        `same_scale` vouches for the scale where the samples cannot. A shift that shows counts.
+        """
         with np.errstate(all="ignore"):
             X = np.where(np.isinf(X), np.nan, X) if np.isinf(X).any() else X
-            reading = self.read(X, present)
+            reading = self._read(X, present, same_scale)
             inputs, doubts, reasons = reading
             held = self.held(~np.isnan(inputs))
             is_flat = np.array([variety(row) for row in X]) < LEAST_VARIETY * self.reference.variety
@@ -108,16 +120,24 @@ class Judge:
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return Judgement(odds / odds.sum(axis=1, keepdims=True), reasons.tolist(), reading, adapted)
 
-    def read(self, X: np.ndarray, present: np.ndarray) -> Reading:
+    def _read(self, X: np.ndarray, present: np.ndarray, same_scale: bool) -> Reading:
         reference, values = self.reference, self.preprocess(X)
         if len(present) < len(reference.genes):
             measured, values = values, np.full((len(X), len(reference.genes)), np.nan)
             values[:, present] = measured
         if reference.ranks:
             return read_ranks(values, reference, reference.ranks)
-        if reference.ranges:
-            return read_values(values, X, reference, reference.ranges)
-        return Reading(values[:, reference.panel], np.zeros(len(X)), np.full(len(X), "", object))
+        ranges, panel = reference.ranges, reference.panel
+        if not ranges:
+            return Reading(values[:, panel], np.zeros(len(X)), np.full(len(X), "", object))
+        reading = read_values(values, X, reference, ranges)
+        if reference.scatter and not ranges.reads:  # counts per million have one scale
+            shifts = Shifts(ranges, reference.scatter, panel, self.scorer)
+            watched, reasons = values[:, ranges.columns], reading.reasons
+            reasons[(reasons == "") & shifts.are_shifted(watched)] = SHIFTED
+            if not same_scale and shifts.may_be_hidden(watched[reasons == ""]):
+                reasons[reasons == ""] = UNPROVEN
+        return reading
 
     def _doubted(self, scores: np.ndarray, doubts: np.ndarray) -> np.ndarray:
         """Drawn towards even by the offset that may be there.
@@ -137,7 +157,7 @@ class Judge:
     ) -> tuple[np.ndarray, float]:
         """The cohort's scores. Samples on another scale that this rescues lose their reasons."""
         reference, (inputs, doubts, reasons) = self.reference, reading
-        is_sound, is_off = reasons == "", (reasons == OFF_SCALE) | (reasons == DRIFTED)
+        is_sound, is_off = reasons == "", np.isin(reasons, [OFF_SCALE, DRIFTED, SHIFTED, UNPROVEN])
         is_profiled = reference.ranks and reference.ranks.likeness and is_sound.any()
         familiar = max(1 - 2 * doubts[is_sound].mean() / OFFSET_VARIANCE, 0) if is_profiled else 0
         offsets, adapted = adapted_offsets(scores[is_sound], reference.held_out, is_mixed, familiar)

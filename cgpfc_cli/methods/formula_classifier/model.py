@@ -12,7 +12,13 @@ from cgpfc_cli.formula.export import latex_name, latex_number, python_source, to
 from cgpfc_cli.formula.syntax import parse_formula
 from cgpfc_cli.formula.tree import Feature, Formula, features_of
 from cgpfc_cli.methods.formula_classifier.judging import Adapt, Judge, Judgement
-from cgpfc_cli.methods.formula_classifier.reference import HeldOut, Ranges, Ranks, Reference
+from cgpfc_cli.methods.formula_classifier.reference import (
+    HeldOut,
+    Ranges,
+    Ranks,
+    Reference,
+    Scatter,
+)
 from cgpfc_cli.methods.formula_classifier.saved import checked
 from cgpfc_cli.methods.formula_classifier.standalone import match_exactly, standalone_source
 from cgpfc_cli.preprocessing.scaling import Scaling
@@ -89,7 +95,9 @@ class FormulaModel:
                 total += np.float64(weight) * formula.evaluate_table(scaled, self.features)
         return totals
 
-    def judge(self, samples: Any, adapt: Adapt = False, force: bool = False) -> Judgement:
+    def judge(
+        self, samples: Any, adapt: Adapt = False, force: bool = False, same_scale: bool = False
+    ) -> Judgement:
         """Each sample's probabilities, and any reason not to trust them.
 
         `samples` is a DataFrame, whose genes are matched by name, or an array with a column for
@@ -100,7 +108,7 @@ class FormulaModel:
             X = np.asarray(samples, dtype=np.float64)
             if X.ndim != 2 or X.shape[1] != len(genes):
                 raise InputError(f"Expected samples x {len(genes)} features, not {X.shape}.")
-            return judge.judge(X, np.arange(len(genes)), adapt, force)
+            return judge.judge(X, np.arange(len(genes)), adapt, force, same_scale)
         pairs = match_exactly(genes, list(map(str, samples.columns)))
         present = np.array(list(pairs), dtype=np.intp)
         try:
@@ -108,14 +116,16 @@ class FormulaModel:
         except ValueError as error:
             raise InputError(str(error)) from None
         X = np.ascontiguousarray(samples.iloc[:, list(pairs.values())].to_numpy(float))
-        return judge.judge(X, present, adapt, force)
+        return judge.judge(X, present, adapt, force, same_scale)
 
     def new_judge(self) -> Judge:
         return Judge(self.reference, partial(apply_steps, self.steps), self.class_scores)
 
-    def predict_proba(self, samples: Any, adapt: Adapt = False) -> np.ndarray:
+    def predict_proba(
+        self, samples: Any, adapt: Adapt = False, force: bool = False, same_scale: bool = False
+    ) -> np.ndarray:
         """A column for each of `classes`, with NaN for a sample that cannot be judged."""
-        return self.judge(samples, adapt).trusted
+        return self.judge(samples, adapt, force, same_scale).trusted
 
     def to_dict(self) -> dict[str, Any]:
         """The whole model, ready for JSON."""
@@ -141,6 +151,7 @@ class FormulaModel:
                 "ranks": training.ranks and training.ranks._asdict(),
                 "ranges": training.ranges and training.ranges._asdict(),
                 "held_out": training.held_out and training.held_out._asdict(),
+                "scatter": training.scatter and training.scatter._asdict(),
                 "sizes": [{"genes": n, "accuracy": share} for n, share in self.accuracies.items()],
             }
         return content
@@ -167,6 +178,7 @@ class FormulaModel:
                 Ranks(**dict(known.ranks)) if known.ranks else None,
                 Ranges(**dict(known.ranges)) if known.ranges else None,
                 HeldOut(**dict(known.held_out)) if known.held_out else None,
+                Scatter(**dict(known.scatter)) if known.scatter else None,
             )
             accuracies = {size.genes: size.accuracy for size in known.sizes}
         steps = tuple(Step.from_dict(dict(step)) for step in content.preprocessing)

@@ -27,6 +27,11 @@ FOREIGN = "Its genes are not in the order of brightness that training had. Are t
 OFF_SCALE = "Its values are on another scale than those of training."
 LOGGED = "The model takes raw counts, and its values seem to be logged already."
 DRIFTED = "Its batch is shifted against the samples of training, as on another scale."
+SHIFTED = "Its values are shifted together against those of training, as on another scale."
+UNPROVEN = (
+    "This model cannot tell a shift of all values from a change of class, and no sample of another "
+    "class rules a shift out. Add one, or if the scale is that of training, pass --same-scale."
+)
 
 
 class Reading(NamedTuple):
@@ -39,9 +44,10 @@ class Reading(NamedTuple):
 
 def read_ranks(values: np.ndarray, reference: Reference, ranks: Ranks) -> Reading:
     """`values` has a column for each gene of training, with NaN where there is no value."""
-    panel, levels, n_samples = reference.panel, np.array(ranks.levels), len(values)
+    panel, n_samples = np.array(reference.panel, np.intp), len(values)
+    levels = np.fromiter(ranks.levels, float, len(ranks.levels))
     reading = Reading(values[:, panel], np.zeros(n_samples), np.full(n_samples, "", dtype=object))
-    by_level = np.argsort(levels, kind="stable") if np.isnan(values).any() else np.empty(0, int)
+    by_level = np.argsort(levels, kind="stable") if np.isnan(values.sum()) else np.empty(0, int)
     for at, row in enumerate(values):
         has = ~np.isnan(row)
         if not can_rank(has, reference):
@@ -55,8 +61,7 @@ def read_ranks(values: np.ndarray, reference: Reference, ranks: Ranks) -> Readin
         has_profile = not are_ratios(ordered)  # ratios have none, whatever they were measured on
         if ranks.likeness:
             stride = len(known) // COMPARED_GENES + 1
-            scores = _own_scores(known[::stride])
-            likeness = np.nan_to_num(np.corrcoef(scores, known_levels[::stride])[0, 1])
+            likeness = _likeness(known[::stride], known_levels[::stride])
             kept = min(max(likeness / ranks.likeness, 0), 1)
             is_clear = ranks.likeness > CLEAR_PROFILE and not ranks.are_ratios
             if has_profile and is_clear and likeness < NO_LIKENESS:
@@ -109,12 +114,15 @@ def can_rank(has: np.ndarray, reference: Reference) -> bool:
     return bool(has.any() and others >= enough)
 
 
-def _own_scores(values: np.ndarray) -> np.ndarray:
-    """Each value's normal score among them all. Looking them up in order is far quicker."""
-    order, scores = values.argsort(), np.empty(len(values))
-    ordered = values[order]
-    scores[order] = normal_scores(_percentiles(ordered, ordered))
-    return scores
+def _likeness(values: np.ndarray, levels: np.ndarray) -> float:
+    """The correlation of the values' normal scores with the levels; 0 if either is constant."""
+    order = values.argsort()
+    ordered, levels = values[order], levels[order]
+    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] > ordered[:-1], [True]]))
+    starts, stops = edges[:-1], edges[1:]  # of each run of equal values
+    scores = normal_scores((starts + stops) / (2 * len(values))).repeat(stops - starts)
+    scores, levels = scores - scores.sum() / len(values), levels - levels.sum() / len(values)
+    return float(scores @ levels / (np.sqrt((scores @ scores) * (levels @ levels)) + 1e-20))
 
 
 def _percentiles(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:

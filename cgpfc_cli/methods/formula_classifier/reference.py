@@ -31,6 +31,15 @@ class Ranges(NamedTuple):
     reads: list[float]  # each gene's share of them; none unless the values are counts
 
 
+class Scatter(NamedTuple):
+    """Of the genes in `Ranges`. Within a class, their covariance is the factors' plus the noise."""
+
+    means: list[list[float]]  # a row a class
+    factors: list[list[float]]  # a row each
+    noise: list[float]  # deviations
+    units: list[float]  # by which raw values were logged for this; none if they were logs already
+
+
 class HeldOut(NamedTuple):
     """How samples scored in inner cross-validation, with the classes taken as equally common."""
 
@@ -48,6 +57,7 @@ class Reference(NamedTuple):
     ranks: Ranks | None = None
     ranges: Ranges | None = None
     held_out: HeldOut | None = None
+    scatter: Scatter | None = None
 
 
 def normal_scores(shares: np.ndarray) -> np.ndarray:

@@ -54,6 +54,13 @@ class _Ranges(_Saved):
     reads: list[_Share]
 
 
+class _Scatter(_Saved):
+    means: Annotated[list[list[float]], Field(min_length=2)]
+    factors: Annotated[list[list[float]], Field(max_length=20)]
+    noise: list[Annotated[float, Field(gt=0)]]
+    units: list[Annotated[float, Field(gt=0)]]
+
+
 class _HeldOut(_Saved):
     means: list[list[_Weight]]
     deviation: Annotated[float, Field(gt=0)]
@@ -72,6 +79,7 @@ class _Training(_Saved):
     ranges: _Ranges | None
     held_out: _HeldOut | None
     sizes: list[_Size]
+    scatter: _Scatter | None = None
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
@@ -88,6 +96,10 @@ class _Training(_Saved):
             or len(ranges.reads) not in (0, n_genes)
         ):
             raise ValueError("ranges do not fit the genes")
+        if scatter := self.scatter:
+            rows = [*scatter.means, *scatter.factors, scatter.noise, scatter.units or scatter.noise]
+            if not ranges or set(map(len, rows)) != {len(ranges.columns)}:
+                raise ValueError("scatter does not fit the ranges")
         return self
 
 
@@ -112,6 +124,10 @@ def checked(saved: Any) -> Content:
     if training := content.training:
         if unlisted := sorted(features - _distinct(training.genes, "training.genes")):
             raise InputError(f"Model, training.genes: {unlisted[0]!r} is a feature, so list it.")
+        if training.scatter and training.ranges:
+            watched = {training.genes[at] for at in training.ranges.columns}
+            if not features <= watched or len(training.scatter.means) != len(content.classes):
+                raise InputError("Model, training.scatter: Expected each class and each feature.")
         if held_out := training.held_out:
             lengths = {len(held_out.priors), len(held_out.means), *map(len, held_out.means)}
             if lengths != {len(content.classes)}:

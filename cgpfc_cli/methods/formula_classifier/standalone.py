@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textwrap import fill
 from types import ModuleType
 
-from cgpfc_cli.methods.formula_classifier import adapting, judging, reading, reference
+from cgpfc_cli.methods.formula_classifier import adapting, judging, reading, reference, shifts
 from cgpfc_cli.preprocessing.steps import Step, steps_source
 
 _HEAD = '''\
@@ -19,7 +19,7 @@ predict(samples)        each sample's class; None where it cannot be judged
 predict_proba(samples)  a column for each of CLASSES; NaN where it cannot be judged
 judge(samples).reasons  why not
 
-Each takes `adapt` and `force`, and raises ValueError if too many genes are lacking.
+Each takes `adapt`, `force` and `same_scale`, and raises ValueError if too many genes are lacking.
 """
 '''
 
@@ -36,7 +36,7 @@ def class_scores(inputs):
 JUDGE = Judge(REFERENCE, preprocess, class_scores)
 
 
-def judge(samples, adapt=False, force=False):
+def judge(samples, adapt=False, force=False, same_scale=False):
     names = list(samples.keys())
     pairs = sorted(match_names(REFERENCE.genes, list(map(str, names))).items())
     present = np.array([gene for gene, _ in pairs], dtype=np.intp)
@@ -47,7 +47,7 @@ def judge(samples, adapt=False, force=False):
     else:
         for column, (_, at) in enumerate(pairs):
             X[:, column] = samples[names[at]]
-    return JUDGE.judge(X, present, adapt, force)
+    return JUDGE.judge(X, present, adapt, force, same_scale)
 
 
 def construct(samples):
@@ -57,12 +57,12 @@ def construct(samples):
     return construct_from_inputs(panel or samples)
 
 
-def predict_proba(samples, adapt=False, force=False):
-    return judge(samples, adapt, force).trusted
+def predict_proba(samples, adapt=False, force=False, same_scale=False):
+    return judge(samples, adapt, force, same_scale).trusted
 
 
-def predict(samples, adapt=False, force=False):
-    rows = predict_proba(samples, adapt, force)
+def predict(samples, adapt=False, force=False, same_scale=False):
+    rows = predict_proba(samples, adapt, force, same_scale)
     return [None if np.isnan(row[0]) else CLASSES[row.argmax()] for row in rows]
 '''
 
@@ -85,7 +85,7 @@ def standalone_source(
         _HEAD + _inlined(scores),
         *(
             _inlined(inspect.getsource(module))
-            for module in (reference, reading, adapting, judging)
+            for module in (reference, reading, shifts, adapting, judging)
         ),
         _inlined(inspect.getsource(names)) if names else exactly,
         steps_source(list(steps)),

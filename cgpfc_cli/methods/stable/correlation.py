@@ -3,35 +3,37 @@
 import numpy as np
 
 from cgpfc_cli.compiled import kernel
-from cgpfc_cli.matrices import blocks
+from cgpfc_cli.sorting import Sorted, sorted_columns
 
 
 def rank_correlations(X: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """A row for each of `columns`; 0 where either feature is constant."""
-    chosen, lengths = _centred_ranks(X[:, columns])
     correlations = np.empty((len(columns), X.shape[1]))
-    for block in blocks(X.shape[1], len(X)):
-        others, other_lengths = _centred_ranks(X[:, block])
+    if not len(columns):
+        return correlations
+    parts = zip(*map(_centred_ranks, sorted_columns(X[:, columns])), strict=True)
+    chosen, lengths = map(np.concatenate, parts)
+    for block in sorted_columns(X):
+        others, other_lengths = _centred_ranks(block)
         # The ranks are halves, so their products are exact and equal features tie.
-        correlations[:, block] = chosen @ others.T / np.outer(lengths, other_lengths)
+        correlations[:, block.columns] = chosen @ others.T / np.outer(lengths, other_lengths)
     return correlations.clip(-1, 1, out=correlations)
 
 
-def _centred_ranks(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _centred_ranks(block: Sorted) -> tuple[np.ndarray, np.ndarray]:
     """A row a feature, and each row's length."""
-    values = X.T.copy()
-    ranks = _mid_ranks(values, values.argsort(axis=1))
+    ranks = _mid_ranks(block.values, block.samples)
     return ranks, np.maximum(np.sqrt(np.einsum("ij,ij->i", ranks, ranks)), 1e-9)
 
 
 @kernel
-def _mid_ranks(values: np.ndarray, order: np.ndarray) -> np.ndarray:
-    ranks, n = np.empty_like(values), values.shape[1]
-    for row in range(len(values)):
-        at, start = order[row], 0
+def _mid_ranks(ordered: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    ranks, n = np.empty_like(ordered), ordered.shape[1]
+    for row in range(len(ordered)):
+        start = 0
         for stop in range(1, n + 1):
-            if stop == n or values[row, at[stop]] > values[row, at[start]]:
+            if stop == n or ordered[row, stop] > ordered[row, start]:
                 for i in range(start, stop):
-                    ranks[row, at[i]] = (start + stop - n) / 2
+                    ranks[row, samples[row, i]] = (start + stop - n) / 2
                 start = stop
     return ranks
