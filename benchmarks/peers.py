@@ -10,7 +10,7 @@ from deap import algorithms, base, creator, gp, tools
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
-from cgpfc_cli.formula.tree import OPERATORS
+from cgpfc_cli.formula.operators import OPERATORS
 
 TOURNAMENT = 7
 

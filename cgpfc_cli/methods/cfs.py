@@ -69,10 +69,11 @@ class CFS(Selector):
         columns, class_su, variables = relevant_features(X, y)
         class_su = _as_stored(class_su)
         subset, self.merit_ = self._search(class_su, variables)
-        if self.locally_predictive:
-            for gene in np.argsort(-class_su, kind="stable").tolist():
-                if subset.highest_su[gene] <= class_su[gene]:
-                    subset = _extended(subset, gene, class_su, variables)
+        waiting = np.argsort(-class_su, kind="stable")
+        while self.locally_predictive and len(
+            waiting := waiting[subset.highest_su[waiting] <= class_su[waiting]]
+        ):
+            subset = _extended(subset, int(waiting[0]), class_su, variables)
         return columns[sorted(subset.genes)] if subset.genes else top_by_f(X, y, 1)
 
     def _search(self, class_su: np.ndarray, variables: Variables) -> tuple[_Subset, float]:

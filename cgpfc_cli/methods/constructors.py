@@ -18,6 +18,7 @@ from cgpfc_cli.formula.tree import Feature, Formula, features_of
 from cgpfc_cli.gp import criteria
 from cgpfc_cli.gp import fitness as objectives
 from cgpfc_cli.gp.engine import Evolved, Search, SearchSettings, evolve
+from cgpfc_cli.matrices import varying
 from cgpfc_cli.methods.base import Supervised
 from cgpfc_cli.methods.clustering import RedundancyClustering
 from cgpfc_cli.parameters import Count, Positive, Seed, Share
@@ -135,7 +136,7 @@ class CGPFC(_Transformer, SearchSettings):
         """
         X, y, self.classes_ = self._training_set(X, y)
         if self.terminals == "all":
-            columns = np.flatnonzero(np.not_equal(X, X[0]).any(axis=0))
+            columns = np.flatnonzero(varying(X))
             columns = columns if len(columns) else np.arange(1)
         elif representatives is None:
             columns = RedundancyClustering(self.threshold).fit(X, y).representatives_

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgpfc_cli.compiled import kernel, step
+from cgpfc_cli.compiled import lean_kernel, step
 from cgpfc_cli.relevance.entropy import EntropyTable, entropy_table
-
-BLOCK_CELLS = 2**15  # features are sorted and cut in blocks that stay in the processor's cache
+from cgpfc_cli.sorting import sorted_columns
 
 
 class Discretised(NamedTuple):
@@ -18,84 +17,116 @@ class Discretised(NamedTuple):
     bins: np.ndarray  # (features, samples) int32, numbered from the lowest values up
 
 
+class _Interval(NamedTuple):
+    """What the sizes of an interval's classes decide, whatever the order of its samples."""
+
+    firsts: np.ndarray  # where each class starts in `changes`
+    changes: np.ndarray  # in the class's terms of the entropy, as each member passes below a cut
+
+
+class _Scratch(NamedTuple):
+    everyone: _Interval  # which every feature starts with
+    part: _Interval
+    labels: np.ndarray
+    counts: np.ndarray
+    stops: np.ndarray  # a stack of the ends of intervals not yet examined
+
+
 def discretise(X: np.ndarray, y: np.ndarray) -> Discretised:
     """Cut each column of `X` wherever that shortens the description of the class codes `y`."""
-    table = entropy_table(len(y))
-    class_costs = np.array([log2(max(3**k - 2, 1)) for k in range(int(y.max()) + 2)])
-    width = max(BLOCK_CELLS // len(y), 8)
+    table, y, n_classes = entropy_table(len(y)), y.astype(np.uint64), int(y.max()) + 1
+    class_costs = np.array([log2(max(3**k - 2, 1)) for k in range(n_classes + 1)])
+    counts, stops = np.empty(n_classes, np.uint64), np.empty(len(y), np.int64)
+    everyone, part = (_Interval(counts.copy(), stops.copy()) for _ in range(2))
+    scratch = _Scratch(everyone, part, y.copy(), counts, stops)
     columns, bins = [], []
-    for start in range(0, X.shape[1], width):
-        values = X[:, start : start + width].T.copy()
-        # NumPy's vectorised sort is several times quicker than Numba's.
-        order = values.argsort(axis=1)
-        block_bins = np.empty(values.shape, dtype=np.int32)
-        is_cut = np.empty(len(values), dtype=np.bool_)
-        _cut_features(values, order, y, table, class_costs, block_bins, is_cut)
-        columns.append(start + np.flatnonzero(is_cut))
-        bins.append(block_bins[is_cut])
+    for block, ordered, samples in sorted_columns(X):
+        cut = Discretised(np.empty(len(ordered), np.int64), np.empty(ordered.shape, np.int32))
+        n_cut = _cut_features(ordered, samples, y, table, class_costs, scratch, cut)
+        columns.append(block.start + cut.columns[:n_cut])
+        bins.append(cut.bins[:n_cut].copy())
     return Discretised(np.concatenate(columns), np.concatenate(bins))
 
 
-@kernel
+@lean_kernel
 def _cut_features(
     values: np.ndarray,
-    order: np.ndarray,
+    samples: np.ndarray,
     y: np.ndarray,
     table: EntropyTable,
     class_costs: np.ndarray,
-    bins: np.ndarray,
-    is_cut: np.ndarray,
-) -> None:
-    n_features, n_samples = values.shape
-    ordered = np.empty(n_samples, np.float64)
-    labels = np.empty(n_samples, np.uint64)
-    counts = np.empty((2, len(class_costs) - 1), np.uint64)
-    stops = np.empty(n_samples, np.int64)  # a stack of the ends of intervals not yet examined
-    for feature in range(n_features):
-        for i in range(n_samples):
-            sample = np.uint64(order[feature, i])
-            ordered[i] = values[feature, sample]
-            labels[i] = y[sample]
+    scratch: _Scratch,
+    out: Discretised,
+) -> int:
+    """List in `out` the rows of sorted `values` that have a cut. Returns how many do."""
+    everyone, part, labels, counts, stops = scratch
+    of_all, n_cut = _describe(y, table.n_log_n, everyone), 0
+    for feature in range(len(values)):
+        whose = samples[feature]
+        for i in range(len(y)):
+            labels[i] = y[whose[i]]
         start, top, n_bins = 0, 0, 0
-        stops[0] = n_samples
+        stops[0] = len(y)
         while top >= 0:
             stop = stops[top]
-            cut = _accepted_cut(ordered[start:stop], labels[start:stop], table, class_costs, counts)
+            ordered, inside = values[feature, start:stop], labels[start:stop]
+            is_part = len(inside) < len(y)
+            entropy, k = _describe(inside, table.n_log_n, part) if is_part else of_all
+            interval = part if is_part else everyone
+            cut = _accepted_cut(ordered, inside, interval, entropy, k, table, class_costs, counts)
             if cut > 0:
                 top += 1
                 stops[top] = start + cut
                 continue
-            if stop - start < n_samples:
-                for i in range(start, stop):
-                    bins[feature, np.uint64(order[feature, np.uint64(i)])] = n_bins
+            if is_part:
+                for sample in whose[start:stop]:
+                    out.bins[n_cut, sample] = n_bins
             start, top, n_bins = stop, top - 1, n_bins + 1
-        is_cut[feature] = n_bins > 1
+        out.columns[n_cut] = feature
+        n_cut += n_bins > 1
+    return n_cut
+
+
+@step
+def _describe(labels: np.ndarray, n_log_n: np.ndarray, interval: _Interval) -> tuple[int, int]:
+    """Fills `interval`, and returns what `_entropy` does."""
+    (firsts, changes), first = interval, 0
+    result = _entropy(labels, n_log_n, firsts)
+    for label in range(len(firsts)):
+        size, firsts[label] = np.int64(firsts[label]), first
+        for below in range(size):
+            above = np.uint64(size - below - 1)
+            lost = n_log_n[above + np.uint64(1)] - n_log_n[above]
+            changes[np.uint64(first + below)] = n_log_n[below + 1] - n_log_n[below] - lost
+        first += size
+    return result
 
 
 @step
 def _accepted_cut(
     ordered: np.ndarray,
     labels: np.ndarray,
+    interval: _Interval,
+    whole: int,
+    k: int,
     table: EntropyTable,
     class_costs: np.ndarray,
     counts: np.ndarray,
 ) -> int:
-    """How many of an interval's samples lie below its best cut; 0 if no cut pays for itself."""
-    n_log_n, size, one = table.n_log_n, len(labels), np.uint64(1)
-    below, above = counts[0], counts[1]
-    whole, k = _entropy(labels, n_log_n, above)
+    """How many of an interval's samples lie below its best cut; 0 if no cut pays for itself.
+
+    The interval has `k` classes, and `whole` is its size times its entropy.
+    """
+    (firsts, changes), n_log_n, size = interval, table.n_log_n, len(labels)
     if k < 2:
         return 0
-    for label in range(len(below)):
-        below[label] = 0
-    # Samples move below the cut one by one, and each changes two terms of the entropy.
+    for label in range(len(firsts)):
+        counts[label] = firsts[label]
     terms = n_log_n[size] - whole
     least, cut, n_candidates = whole, 0, 0
     for i in range(size - 1):
-        label = labels[i]
-        low, high = below[label], above[label]
-        terms += n_log_n[low + one] - n_log_n[low] + n_log_n[high - one] - n_log_n[high]
-        below[label], above[label] = low + one, high - one
+        terms += changes[counts[labels[i]]]
+        counts[labels[i]] += np.uint64(1)
         entropy = n_log_n[i + 1] + n_log_n[np.uint64(size - 1 - i)] - terms
         is_candidate = ordered[i] < ordered[i + 1]
         n_candidates += is_candidate
@@ -105,8 +136,8 @@ def _accepted_cut(
     cost = n_log_n[n_candidates] / n_candidates + class_costs[k] * table.bit
     if cut == 0 or whole - least <= cost - k * (whole / size):  # H1 and H2 can only add to it
         return 0
-    lower, k_lower = _entropy(labels[:cut], n_log_n, below)
-    upper, k_upper = _entropy(labels[cut:], n_log_n, above)
+    lower, k_lower = _entropy(labels[:cut], n_log_n, counts)
+    upper, k_upper = _entropy(labels[cut:], n_log_n, counts)
     cost += k_lower * (lower / cut) + k_upper * (upper / (size - cut)) - k * (whole / size)
     return cut if whole - least > cost else 0
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from cgpfc_cli.compiled import kernel
+from cgpfc_cli.compiled import kernel, step
 from cgpfc_cli.methods.scoring.levels import steps
 
-_LEAST_LIKELIHOOD = 1e-75
-_REMEMBERED = 8  # rounded values of a feature, whose likelihoods later test samples reuse
+_LEAST_LOG_LIKELIHOOD = math.log(1e-75)
+_MEMO_SLOTS = 2**12  # with few levels, many features have the same mean and deviation
 
 
 def log_joint(X_train: np.ndarray, y: np.ndarray, X_test: np.ndarray) -> np.ndarray:
@@ -28,36 +28,40 @@ def _log_likelihoods(
     X: np.ndarray, y: np.ndarray, counts: np.ndarray, precisions: np.ndarray, X_test: np.ndarray
 ) -> np.ndarray:
     n_classes, n_features = len(counts), X.shape[1]
-    # Everything is in units of a feature's precision.
+    # In units of a feature's precision and from its first sample, the sums are whole and exact.
+    origins = np.rint(X[0] / precisions)
     sums, squares = np.zeros((n_classes, n_features)), np.zeros((n_classes, n_features))
     for i in range(len(X)):
+        class_sums, class_squares = sums[y[i]], squares[y[i]]
         for j in range(n_features):
-            sums[y[i], j] += np.rint(X[i, j] / precisions[j])
-    for i in range(len(X)):
-        for j in range(n_features):
-            mean = sums[y[i], j] / counts[y[i]]
-            squares[y[i], j] += (np.rint(X[i, j] / precisions[j]) - mean) ** 2
-    total = np.zeros((len(X_test), n_classes))
-    seen, terms = np.empty(_REMEMBERED), np.empty((_REMEMBERED, n_classes))
-    means, widths = np.empty(n_classes), np.empty(n_classes)
+            value = np.rint(X[i, j] / precisions[j]) - origins[j]
+            class_sums[j] += value
+            class_squares[j] += value * value
+    total, values = np.zeros((len(X_test), n_classes)), np.empty(len(X_test))
+    memo = np.full((min(_MEMO_SLOTS, 2 ** int(np.log2(4 * n_features))), 3), np.nan)
     for j in range(n_features):
         if precisions[j] == 0:  # a constant feature says the same of every class
             continue
-        for label in range(n_classes):
-            deviation = max(math.sqrt(squares[label, j] / counts[label]), 1 / 6)
-            means[label], widths[label] = sums[label, j] / counts[label], math.sqrt(2.0) * deviation
-        for slot in range(_REMEMBERED):
-            seen[slot] = np.nan
         for i in range(len(X_test)):
-            value = np.rint(X_test[i, j] / precisions[j])
-            slot = int(value) % _REMEMBERED if abs(value) < 2**31 else 0
-            if seen[slot] != value:
-                seen[slot] = value
-                for label in range(n_classes):
-                    # Mirrored into the upper tail, where erfc keeps its precision.
-                    away, width = abs(value - means[label]), widths[label]
-                    mass = (math.erfc((away - 0.5) / width) - math.erfc((away + 0.5) / width)) / 2
-                    terms[slot, label] = math.log(max(mass / precisions[j], _LEAST_LIKELIHOOD))
-            for label in range(n_classes):
-                total[i, label] += terms[slot, label]
+            values[i] = np.rint(X_test[i, j] / precisions[j]) - origins[j]
+        log_precision = math.log(precisions[j])
+        for label in range(n_classes):
+            mean = sums[label, j] / counts[label]
+            deviation = math.sqrt(max(squares[label, j] / counts[label] - mean**2, 1 / 36))
+            for i in range(len(X_test)):
+                log_density = _log_mass(abs(values[i] - mean), deviation, memo) - log_precision
+                total[i, label] += max(log_density, _LEAST_LOG_LIKELIHOOD)
     return total
+
+
+@step
+def _log_mass(away: float, deviation: float, memo: np.ndarray) -> float:
+    """Of a normal distribution, within half a unit of a value so far `away` from its mean."""
+    bits = np.float64(away + np.pi * deviation).view(np.uint64)
+    slot = bits * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32) & np.uint64(len(memo) - 1)
+    if memo[slot, 0] != away or memo[slot, 1] != deviation:
+        width = math.sqrt(2.0) * deviation
+        # In the upper tail, erfc keeps its precision.
+        mass = (math.erfc((away - 0.5) / width) - math.erfc((away + 0.5) / width)) / 2
+        memo[slot, 0], memo[slot, 1], memo[slot, 2] = away, deviation, math.log(max(mass, 0.0))
+    return memo[slot, 2]

@@ -1,6 +1,7 @@
 """Batur and Diri's standard genetic algorithm, on DEAP's operators."""
 
 from collections.abc import Callable
+from itertools import islice
 from random import Random
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -15,16 +16,24 @@ from cgpfc_cli.parameters import Count, Natural, Seed, Share
 
 class _Entrant(NamedTuple):
     row: int
-    fitness: Any
+    fitness: int
 
 
-def _drawing_from(stream: Random, operator: Any, **helpers: Any) -> Callable[..., Any]:
-    """A copy of a DEAP operator that sees `stream` in place of the global `random` module.
+def _with_names(operator: Any, **names: Any) -> Callable[..., Any]:
+    """A copy of a DEAP operator that sees these in place of its module's, such as `random`.
 
     Seeding that module and restoring it would disturb other threads, and they the search.
     """
-    names = {**operator.__globals__, "random": stream, **helpers}
+    names = operator.__globals__ | names
     return FunctionType(operator.__code__, names, argdefs=operator.__defaults__)
+
+
+def _winners(misses: np.ndarray, count: int, size: int, rng: np.random.Generator) -> list[int]:
+    """Of `count` tournaments, whose entrants are all drawn at once."""
+    entrants = list(map(_Entrant, range(len(misses)), (-misses).tolist()))
+    drawn = map(entrants.__getitem__, rng.integers(len(misses), size=count * size).tolist())
+    select = _with_names(tools.selTournament, selRandom=lambda _, size: islice(drawn, size))
+    return [winner.row for winner in select(entrants, count, size)]
 
 
 class GeneticSelector(GeneSetSelector):
@@ -90,9 +99,7 @@ class GeneticSelector(GeneSetSelector):
         self, fitness: NeighbourFitness, gene_sets: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, list[Standing]]:
         stream = Random(int(rng.integers(2**63)))
-        draw = _drawing_from(stream, tools.selRandom)
-        select = _drawing_from(stream, tools.selTournament, selRandom=draw)
-        cross = _drawing_from(stream, tools.cxUniform)
+        cross = _with_names(tools.cxUniform, random=stream)
         n_children = self.population_size - 1
         if self.search == "local":
             gene_sets = best_mask(gene_sets, fitness.misses(gene_sets))[0][None]
@@ -106,9 +113,7 @@ class GeneticSelector(GeneSetSelector):
             standings.append(standing)
             if generation == self.generations:
                 break
-            entrants = [_Entrant(*entry) for entry in enumerate((-misses).tolist())]
-            winners = select(entrants, 2 * n_children, self.tournament_size)
-            parents = population[[winner.row for winner in winners]]
+            parents = population[_winners(misses, 2 * n_children, self.tournament_size, rng)]
             children, mates = parents[:n_children], parents[n_children:]
             # Swapping equal bits changes nothing, so the operator sees only those that differ,
             # as 0 for the child's bit and 1 for the mate's.
