@@ -68,3 +68,5 @@ def main() -> None:
     except _Stopped as stopped:
         click.echo("\nStopped. Finished work is kept: run the command again to go on.", err=True)
         sys.exit(128 + stopped.args[0])
+    finally:
+        gc.freeze()  # or Python would search them all for garbage on its way out

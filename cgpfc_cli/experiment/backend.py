@@ -1,5 +1,6 @@
 """Where tasks run: in this process, in local workers or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -70,6 +71,7 @@ def _start(matrices: Matrices) -> None:
     """Leave Ctrl-C to the main process, and exit when it does, even if it is killed."""
     global _matrices
     _matrices, parent = matrices, multiprocessing.parent_process()
+    gc.freeze()  # a search for garbage would copy the pages that a fork shares
 
     def follow() -> None:
         while parent and os.getppid() == parent.pid and parent.is_alive():
