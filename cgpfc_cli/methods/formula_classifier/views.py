@@ -18,6 +18,7 @@ from cgpfc_cli.methods.formula_classifier.reference import (
     are_ratios,
     positions,
 )
+from cgpfc_cli.methods.formula_classifier.scatter import scatter_of
 from cgpfc_cli.preprocessing.scaling import Scaling
 from cgpfc_cli.preprocessing.steps import Step, apply_steps
 
@@ -112,7 +113,7 @@ class ValueView:
             drift=round(0.03 + 1.5 / (int(np.bincount(self.y).min()) + 1), 3),
             reads=[],
         )
-        return reference._replace(ranges=ranges)
+        return reference._replace(ranges=ranges, scatter=scatter_of(watched, self.y))
 
 
 View = RankView | ValueView
