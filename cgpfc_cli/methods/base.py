@@ -47,7 +47,7 @@ def _for_kernels(X: np.ndarray) -> np.ndarray:
     return np.require(X, requirements=["C", "W"])
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _numbered(n_features: int) -> list[str]:
     return [f"x{i}" for i in range(n_features)]
 

@@ -35,26 +35,28 @@ def ridge_logistic(Z: np.ndarray, y: np.ndarray, C: float) -> Linear:
 
 def sparse_logistic(Z: np.ndarray, y: np.ndarray, C: float, l1_ratio: float) -> Linear:
     """Each class against the rest, with an elastic net penalty: L1 alone if `l1_ratio` is 1."""
-    # The intercept is the weight of a constant. L1 alone penalises it, as liblinear does. A larger
-    # constant needs so small a weight that it is as good as free.
-    constant = 1 if l1_ratio == 1 else 100
-    Z = np.pad(Z, ((0, 0), (0, 1)), constant_values=constant)
     labels = [1] if y.max() == 1 else range(y.max() + 1)
-    weights = np.column_stack([_newton(Z, y == label, C, l1_ratio) for label in labels])
-    return weights[:-1], constant * weights[-1]
+    fits = np.column_stack([_newton(Z, y == label, C, l1_ratio) for label in labels])
+    return fits[:-1], fits[-1]
 
 
 def _newton(Z: np.ndarray, target: np.ndarray, C: float, l1_ratio: float) -> np.ndarray:
-    """Each step solves a weighted least squares on the features in use and those that pull most."""
+    """The weights, and then the intercept.
+
+    Each step solves a weighted least squares on the features in use and those that pull most.
+    """
 
     def objective(part: np.ndarray, weights: np.ndarray) -> float:
         penalty = l1_ratio * np.abs(weights).sum() + (1 - l1_ratio) * weights @ weights / 2
         return penalty - C * log_expit(np.where(target, 1, -1) * (part @ weights)).sum()
 
-    weights, logits = np.zeros(Z.shape[1]), np.zeros(len(Z))
+    # The intercept is the weight of a constant. L1 alone penalises it, as liblinear does. A larger
+    # constant needs so small a weight that it is as good as free.
+    constant = 1 if l1_ratio == 1 else 100
+    weights, logits = np.zeros(Z.shape[1] + 1), np.zeros(len(Z))
     for _ in range(MOST_STEPS):
         residuals, used = target - expit(logits), np.flatnonzero(weights)
-        pull = C * (residuals.astype(Z.dtype) @ Z)
+        pull = C * np.append(residuals.astype(Z.dtype) @ Z, constant * residuals.sum())
         excess = np.abs(pull) - l1_ratio  # over the penalty's slope at 0
         slopes = l1_ratio * np.sign(weights[used]) + (1 - l1_ratio) * weights[used]
         excess[used] = np.abs(pull[used] - slopes)
@@ -62,13 +64,15 @@ def _newton(Z: np.ndarray, target: np.ndarray, C: float, l1_ratio: float) -> np.
             break
         entering = np.setdiff1d(np.flatnonzero(excess > 0), used, assume_unique=True)
         entering = entering[np.argsort(-excess[entering])[: max(len(used), FEWEST_ENTERING)]]
-        working = np.union1d(used, entering)
-        part, start = Z.take(working, axis=1).astype(float), weights[working]
+        working = np.unique([*used, *entering, Z.shape[1]])
+        part = np.column_stack([Z.take(working[:-1], axis=1), np.full(len(Z), float(constant))])
+        start = weights[working]
         move = _least_squares(part, logits, residuals, start, C, l1_ratio) - start
         before = objective(part, start)
         while objective(part, start + move) > before:
             move /= 2
         weights[working], logits = start + move, part @ (start + move)
+    weights[-1] *= constant
     return weights
 
 
