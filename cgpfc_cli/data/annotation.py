@@ -9,17 +9,21 @@ import numpy as np
 
 from cgpfc_cli.data import vocabulary as words
 from cgpfc_cli.data.cells import BLANK, MALFORMED, NUMBER, TEXT
+from cgpfc_cli.data.codes import (
+    all_but,
+    at_edges,
+    class_codes,
+    could_be_ids,
+    numeric_ids,
+    whole_among_fractions,
+)
 from cgpfc_cli.data.decoys import names_mark
 from cgpfc_cli.data.fields import id_fields, prefer_known_names
 from cgpfc_cli.data.names import find_name, match_names
 from cgpfc_cli.data.options import ReadOptions
 from cgpfc_cli.data.table import RawTable
 from cgpfc_cli.errors import InputError, suggestion
-from cgpfc_cli.matrices import blocks
 
-# With fewer values than this, a pattern in them may well be chance.
-MIN_EVIDENCE = 8
-MAX_EVIDENCE = 400
 MAX_LISTED = 50
 
 
@@ -38,13 +42,13 @@ def separate_annotation(
     voters = np.flatnonzero((kinds == NUMBER).any(axis=1))
     columns = rules.columns(_part(table.values, voters), _part(kinds, voters))
     numeric = _move_columns(table, [j for j in columns if j not in table.unread_columns], kinds)
-    kept_columns = _others(table.columns.size, columns)
+    kept_columns = all_but(table.columns.size, columns)
     _choose_row_names(table, rules)
 
     values, kinds = _part(table.values.T, kept_columns), _part(kinds.T, kept_columns)
     rows = rules.rows(values, kinds)
     numeric += _move_rows(table, rows, kinds)
-    kept_rows = _others(table.rows.size, rows)
+    kept_rows = all_but(table.rows.size, rows)
     rules.check_all_found(sheet_fields)
 
     values, kinds = _part(values.T, kept_rows), _part(kinds.T, kept_rows)
@@ -72,14 +76,14 @@ class _AnnotationRules:
         found = set(self.table.annotation_columns) | self._evident(names, values, kinds)
         if self.is_free_form and names and not self.table.evident_orientation:
             found |= _places({""}, names)
-            found |= _numeric_ids(names, values, found)
+            found |= numeric_ids(names, values, found)
         return self._as_the_user_says(_column_titles(self.table), found)
 
     def rows(self, values: np.ndarray, kinds: np.ndarray) -> list[int]:
         names = self.table.rows.names
         found = set(self.table.annotation_rows) | self._evident(names, values, kinds)
         if self.is_free_form and names and names.count("") <= 2:  # Units above, or sums below.
-            found |= _at_edges(np.array(names, object) == "", found)
+            found |= at_edges(np.array(names, object) == "", found)
         return self._as_the_user_says(_row_titles(self.table), found)
 
     def _evident(self, names: list[str] | None, values: np.ndarray, kinds: np.ndarray) -> set[int]:
@@ -88,18 +92,15 @@ class _AnnotationRules:
             return found
         if not self.is_free_form:  # A declared feature `patient` is an id only if it could be one.
             subjects = [j for j in found if names and words.says(names[j], words.SUBJECT)]
-            some = values[:, subjects]
-            are_ids = is_whole(some) & (_distinct(some) == len(some))
-            return found - set(compress(subjects, ~are_ids))
+            return found - set(compress(subjects, ~could_be_ids(values[:, subjects])))
         text = (kinds == TEXT).sum(axis=0)
         numbers = ((kinds == NUMBER) | (kinds == MALFORMED)).sum(axis=0)
         found |= set(np.flatnonzero((text > 0) & (numbers == 0)).tolist())
         # Names may include some numbers. Any other mix of the two is a fault to report.
         is_text = text > 9 * numbers
         is_text[0] |= text[0] > numbers[0] and names is self.table.columns.names
-        found |= _at_edges(is_text | (kinds == BLANK).all(axis=0), found)
-        some = values[:: len(values) // MAX_EVIDENCE + 1]
-        return found | (_whole_among_fractions(some, found) if names else _class_codes(some, found))
+        found |= at_edges(is_text | (kinds == BLANK).all(axis=0), found)
+        return found | (whole_among_fractions if names else class_codes)(values, found)
 
     def _named(self, names: list[str]) -> set[int]:
         suspects = words.annotation_among(names) if self.is_free_form else words.ids_among(names)
@@ -156,86 +157,6 @@ def _part(matrix: np.ndarray, rows: Sequence[int] | np.ndarray) -> np.ndarray:
     if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
         return matrix[rows[0] : rows[-1] + 1]
     return matrix[np.asarray(rows, int)]
-
-
-def _others(size: int, positions: Collection[int]) -> list[int]:
-    return np.delete(np.arange(size), list(positions)).tolist()
-
-
-def _at_edges(marked: np.ndarray, found: set[int]) -> set[int]:
-    """Those marked that lie before the first measurement or after the last."""
-    is_ordinary = ~marked
-    is_ordinary[list(found)] = False
-    inside = (
-        np.logical_or.accumulate(is_ordinary) & np.logical_or.accumulate(is_ordinary[::-1])[::-1]
-    )
-    return set(np.flatnonzero(marked & ~inside).tolist())
-
-
-def is_whole(values: np.ndarray) -> np.ndarray:
-    whole = np.ones(values.shape[1:], dtype=bool)
-    for some in (values[rows] for rows in blocks(len(values), whole.size)):
-        whole &= ((some == np.rint(some)) | np.isnan(some)).all(axis=0)
-    return whole
-
-
-def _distinct(values: np.ndarray) -> np.ndarray:
-    ordered = np.sort(values, axis=0)
-    return 1 + (ordered[1:] > ordered[:-1]).sum(axis=0)
-
-
-def _whole_among_fractions(values: np.ndarray, found: set[int]) -> set[int]:
-    """Whole numbers at the edge of a matrix of fractions are codes or ids, whatever their name."""
-    if len(values) < MIN_EVIDENCE:
-        return set()
-    whole = is_whole(values)
-    if not (fractional := int((~whole).sum())):
-        return set()
-    odd, some = whole.copy(), values[:, whole]
-    highest = np.fmax.reduce(some)
-    # A feature that is nearly always absent is whole by chance; codes would be small.
-    odd[whole] = (highest > np.fmin.reduce(some)) & (((some == 0).mean(0) <= 0.5) | (highest <= 10))
-    if fractional < MIN_EVIDENCE:  # Too few to judge by, except against a yes or no.
-        odd[odd] = _distinct(values[:, odd]) == 2
-    edges = _at_edges(odd, found) - found
-    inside = set(np.flatnonzero(odd).tolist()) - edges - found
-    return edges if len(inside) <= fractional / 500 and len(edges) <= fractional / 2 else set()
-
-
-def _class_codes(values: np.ndarray, found: set[int]) -> set[int]:
-    """A matrix without names may carry its classes first or last, as a few small integers."""
-    rest = _others(values.shape[1], found)
-    if len(rest) < 3:
-        return set()
-
-    def are_codes(columns: list[int]) -> np.ndarray:
-        some = values[:, columns]
-        classes = _distinct(some)
-        is_small = np.abs(some).max(axis=0) <= 2 * classes
-        return is_whole(some) & is_small & (classes > 1) & (classes <= len(some) / 2)
-
-    # Among discretised values or low counts, such a column is nothing special.
-    if are_codes(rest[1 : -1 : len(rest) // MAX_EVIDENCE + 1]).mean() > 0.02:
-        return set()
-    return {j for j in (rest[0], rest[-1]) if are_codes([j])[0]}
-
-
-def _numeric_ids(names: list[str], values: np.ndarray, found: set[int]) -> set[int]:
-    """Row numbers, and a first column that is alone in holding distinct whole numbers."""
-    ids = {0} if names[0] in ("X", "...1", "#") and is_whole(values[:, :1])[0] else set()
-    if len(values) < MIN_EVIDENCE:
-        return ids
-    values = values[:MAX_EVIDENCE]
-    serial = np.flatnonzero(values[1] == values[0] + 1)
-    serial = serial[(np.diff(values[:, serial], axis=0) == 1).all(axis=0)]
-    serial = serial[is_whole(values[:1, serial])]
-    if len(serial) <= 2 < len(names) - len(found):
-        ids |= set(serial.tolist())
-    if 0 not in found:
-        some = values[:, :MAX_EVIDENCE]
-        unique = is_whole(some) & (_distinct(some) == len(some))
-        ids |= {0} if unique[0] and unique.sum() == 1 and len(names) > 3 else set()
-    return ids
 
 
 def _move_columns(table: RawTable, positions: list[int], kinds: np.ndarray) -> list[str]:

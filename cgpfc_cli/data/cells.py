@@ -24,6 +24,8 @@ _MISSING = re.compile(
     r"|\[not (available|applicable|evaluated)]",
     re.I,
 )
+# Text at a glance, as most ids are. float() would read the id 1_2 as twelve.
+_NAME = re.compile(rf"(?!(?:{_MISSING.pattern}|nan|inf|infinity)\s*$)[a-z]|.*_", re.I)
 _MALFORMED = re.compile(r"[(<>~≤≥=$€£\s]*[-+]?\d[\d.,\s]*[)%*-]?")
 _DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'\s]\d{3})+(?:\.\d*)?")
@@ -157,22 +159,24 @@ def _parse(text: str, decimal: str, values: np.ndarray, kinds: np.ndarray) -> in
     return len(is_plain)
 
 
-def _parse_singly(cells: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
-    cells = [cell.replace("_", "x") for cell in cells]  # float() would read the id 1_2 as twelve
-    kinds = np.zeros(len(cells), np.int8)
+def _parse_singly(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    is_name = np.fromiter(map(bool, map(_NAME.match, cells)), bool, len(cells))
+    values, kinds = np.full(len(cells), np.nan), np.where(is_name, TEXT, NUMBER)
+    places, rest = np.flatnonzero(~is_name), cells[~is_name].tolist()
     numbers: list[float] = []
-    remaining = map(float, cells)
+    remaining = map(float, rest)
     # Numbers convert at C speed. Any other cell interrupts `extend`, which then resumes.
-    while len(numbers) < len(cells):
+    while len(numbers) < len(rest):
         try:
             numbers.extend(remaining)
         except ValueError:
-            number, kinds[len(numbers)] = _classify(cells[len(numbers)])
+            number, kinds[places[len(numbers)]] = _classify(rest[len(numbers)])
             numbers.append(number)
-    return np.array(numbers), kinds
+    values[places] = numbers
+    return values, kinds
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=1024)
 def _classify(cell: str) -> tuple[float, int]:
     cell = cell.strip().replace("\N{MINUS SIGN}", "-").replace("\N{FULLWIDTH FULL STOP}", ".")
     if _GROUPED.fullmatch(cell):

@@ -11,8 +11,8 @@ from statistics import mode
 
 import numpy as np
 
-from cgpfc_cli.data.annotation import is_whole
 from cgpfc_cli.data.batches import names_batch
+from cgpfc_cli.data.codes import is_whole
 from cgpfc_cli.data.subjects import names_subject
 from cgpfc_cli.data.table import Axis
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,9 @@ _DATE = re.compile(
     rf"\d\d?[-./ ]+({_MONTH})([-./ ]\d+)?|({_MONTH})[-/ ]\d\d?|\d\d?[./]\d\d?[./]\d{{4}}", re.I
 )
 _ISO_DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)(?:[ T]00:00:00)?")
+_GAP = re.compile(r"[\W_]")
+_MADE_NAME = re.compile(r"^x(?=[\d.])")
+_PADDED = re.compile(r"0*(\d+)(\.0)?")
 
 
 def as_text(value: Any) -> str:
@@ -132,10 +136,12 @@ def _by_spelling(names: Iterable[str]) -> dict[str, list[str]]:
     return spellings
 
 
+@lru_cache(maxsize=2**16)  # One file's names are matched several times.
 def _spelling(name: str) -> str:
-    key = re.sub(r"[\W_]", ".", name.casefold())
-    key = re.sub(r"^x(?=[\d.])", "", key)
-    key = re.sub(r"^0*(\d+)(\.0)?$", r"\1", key) if key[:1].isdigit() else key
+    key = name.casefold() if name.isascii() and name.isalnum() else _GAP.sub(".", name.casefold())
+    key = _MADE_NAME.sub("", key) if key[:1] == "x" else key
+    if key[:1].isdigit() and (number := _PADDED.fullmatch(key)):
+        key = number[1]
     # Not March: 1-Mar was either MARCH1 or MARC1.
     return re.sub(r"^(?:sept(?:in)?(\d+)|(\d+)\.sep)$", r"sept\1\2", key) if "sep" in key else key
 

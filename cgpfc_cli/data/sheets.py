@@ -76,7 +76,7 @@ def coverage(samples: Axis, sheet: Sheet, label: str | None) -> float:
 
 def join(samples: Axis, sheets: Sequence[Sheet], label: str | None, source: str) -> Join:
     """Join the sheet that describes these samples best."""
-    sheet = max(sheets, key=lambda sheet: coverage(samples, sheet, label))
+    sheet = max(sheets, key=lambda one: coverage(samples, one, label)) if sheets[1:] else sheets[0]
     if sheet.by_position:
         if sheet.rows.size != samples.size:
             raise InputError(

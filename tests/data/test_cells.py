@@ -17,6 +17,7 @@ CELLS = st.one_of(
     st.floats().map(repr),
     st.text("0123456789.-+eE ", max_size=6),
     st.sampled_from(["NA", "é", "1_2", "1,000", "<5", "1.2.3", "-0", "9" * 30, "1e+999", "True"]),
+    st.sampled_from(["NaN ", "Infinity", "inf.", "n.a.", "nano", "None\xa0", " x", "-inf", "#N/A"]),
 )
 
 

@@ -17,7 +17,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
 from cgpfc_cli import InputError, load_dataset
 from cgpfc_cli.data import limits
-limits.MAX_BYTES //= 2  # Still above the cap, in half the time.
+limits.MAX_BYTES //= 3  # Still above the cap, in a third of the time.
 for path in sys.argv[1:]:
     try:
         load_dataset(path)

@@ -74,6 +74,7 @@ def _split(rows: list[Row]) -> tuple[Row, list[Row], list[Row]]:
     if len(rows) < 2:
         raise InputError("There is no table here. It needs a header and at least one row below.")
     extents = [row.extent for row in rows[:_ROWS_TO_SNIFF]]
+    check_shape(1, max(extents))
     usual = median_high([extent for extent in extents if extent > 1] or [1])
     start = next((i for i, row in enumerate(rows) if _is_full(row, usual)), 0)
     if start and _is_short_header(rows[start - 1], rows[start], usual):
