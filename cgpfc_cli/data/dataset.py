@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cgpfc_cli.data.options import Orientation
+from cgpfc_cli.matrices import is_surely_finite
 
 PREVIEW = 5
 
@@ -75,13 +76,17 @@ class Dataset:
             "label": None if self.y is None else self.y.name,
             "classes": classes,
             "groups": None if self.groups is None else self.groups.nunique(),
-            "missing_cells": int(np.isnan(self.X.to_numpy()).sum()),
+            "missing_cells": self._count_missing(),
             "counts": self.is_counts,
             "first_samples": self.X.index[:PREVIEW].tolist(),
             "first_features": self.X.columns[:PREVIEW].tolist(),
             "set_aside": list(self.set_aside),
             "notes": list(self.notes),
         }
+
+    def _count_missing(self) -> int:
+        X = self.X.to_numpy()
+        return 0 if is_surely_finite(X) else int(np.count_nonzero(np.isnan(X)))
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {self.X.shape[0]} samples x {self.X.shape[1]} features>"
