@@ -12,10 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn.model_selection import StratifiedShuffleSplit
 from threadpoolctl import threadpool_limits
 
+from benchmarks.transfer import read_task
 from cgpfc_cli import StableSelector, load_dataset
 from cgpfc_cli.experiment.stability import stability
 from cgpfc_cli.methods.scoring.classifiers import linear_svm
@@ -59,24 +61,13 @@ METHODS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
 }
 
 
-def labelled(X: pd.DataFrame, labels: pd.Series) -> Labelled:
+def labelled(X: ArrayLike, labels: ArrayLike) -> Labelled:
     values = np.ascontiguousarray(X, dtype=float)
     return Labelled(impute(values, values), np.unique(labels, return_inverse=True)[1])
 
 
 def cohorts(folder: Path) -> list[Labelled]:
-    """Each study of a task, with the genes that all have."""
-    tables = {
-        path.with_name(path.name.replace(".csv.gz", ".samples.csv")): pd.read_csv(
-            path, index_col=0, low_memory=False, keep_default_na=False, na_values=[""]
-        )
-        for path in sorted(folder.glob("*.csv.gz"))
-    }
-    genes = sorted(set.intersection(*(set(table.index) for table in tables.values())))
-    sheets = {path: pd.read_csv(path, index_col="sample", dtype=str) for path in tables}
-    return [
-        labelled(tables[p].loc[genes, sheet.index].T, sheet.label) for p, sheet in sheets.items()
-    ]
+    return [labelled(*cohort) for cohort in read_task(folder).values()]
 
 
 def repeating(task: str, studies: list[Labelled]) -> Iterator[Row]:

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from cgpfc_cli.analysis.fingerprints import Fingerprints
 from cgpfc_cli.data import names
+from cgpfc_cli.data.fingerprints import Fingerprints
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.files import check_format
 from cgpfc_cli.methods.formula_classifier.model import FormulaModel

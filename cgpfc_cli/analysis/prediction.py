@@ -74,7 +74,9 @@ def predict_file(
     for note in notes:
         logger.info("%s", note)
     if table["prediction"].isna().all():
-        logger.warning("No sample could be judged. If only their scale differs, try --adapt.")
+        logger.warning(
+            "No sample could be judged. If ten or more are on another scale, try --adapt."
+        )
     return table
 
 
@@ -86,21 +88,22 @@ def in_training(saved: SavedModel, data: Dataset) -> np.ndarray | None:
     return saved.fingerprints.recognise(X)
 
 
-def gene_effects(saved: SavedModel, data: Dataset, positive: str) -> pd.DataFrame:
-    """For each gene of the panel, its input's AUC for class `positive`: in `training`, and `here`.
+def gene_effects(saved: SavedModel, data: Dataset) -> dict[str, pd.DataFrame]:
+    """For each class, the AUC of each panel gene's input: in `training`, and `here`.
 
     Above 0.5, the gene is higher in that class. NaN where `data` lacks the gene, or the model
     holds no effects. `data.y` must spell the classes as the model does.
     """
-    assert data.y is not None
-    genes, effects = saved.model.features, saved.effects
+    genes, classes = pd.Index(saved.model.features, name="gene"), saved.model.classes
     inputs = saved.model.judge(data.X, force=True).reading.inputs
-    y, code = (data.y == positive).to_numpy(int), saved.model.classes.index(positive)
-    columns = {
-        "training": [effects[gene][code] if effects else np.nan for gene in genes],
-        "here": [class_aucs(values, y, 2)[1] for values in inputs.T],
+    y = pd.Index(classes).get_indexer(data.y)
+    here = pd.DataFrame(
+        [class_aucs(values, y, len(classes)) for values in inputs.T], genes, classes
+    )
+    training = pd.DataFrame(saved.effects, classes, genes, float).T
+    return {
+        name: pd.DataFrame({"training": training[name], "here": here[name]}) for name in classes
     }
-    return pd.DataFrame(columns, pd.Index(genes, name="gene"))
 
 
 def class_aucs(values: np.ndarray, y: np.ndarray, n_classes: int) -> list[float]:

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from cgpfc_cli.analysis.fingerprints import Fingerprints
 from cgpfc_cli.analysis.model_file import SavedModel
 from cgpfc_cli.analysis.prediction import apply_model, gene_effects, in_training, read_samples
 from cgpfc_cli.analysis.validation_terms import Terms, check_cohort
 from cgpfc_cli.data.dataset import Dataset
+from cgpfc_cli.data.fingerprints import Fingerprints
 from cgpfc_cli.data.subjects import with_subjects
 from cgpfc_cli.experiment.intervals import (
     Estimate,
@@ -156,7 +156,7 @@ def validate(
         status[table.index[table["prediction"].isna()]] = DECLINED
         if positive and terms.threshold is not None:
             table["prediction"] = _at_threshold(table, classes, positive, terms.threshold)
-        effects = {name: gene_effects(saved, tried, name) for name in classes}
+        effects = gene_effects(saved, tried)
     facts = {"patient": patients, "class": y, "status": status}
     samples = pd.DataFrame(facts).join(table).rename_axis("sample").reset_index()
     is_checked = seen is not None

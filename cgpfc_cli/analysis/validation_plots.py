@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
-from sklearn.metrics import roc_curve
 
 from cgpfc_cli.analysis.validation import Validation
 from cgpfc_cli.experiment.intervals import proportion
@@ -11,6 +10,16 @@ from cgpfc_cli.report.document import Figure
 from cgpfc_cli.report.figures import SOFT, WIDTH, Drawing, colour, legend, short
 
 EDGES = (0.1, 0.3, 0.5, 0.7, 0.9)  # between the bins of probability
+
+
+def roc_points(has: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:
+    """The shares of the other samples, and of those that have the class, above each threshold.
+
+    scikit-learn's takes longer to import than a small validation takes to compute.
+    """
+    thresholds = np.r_[np.inf, np.unique(scores)[::-1]]
+    sides = np.sort(scores[~has]), np.sort(scores[has])
+    return [1 - side.searchsorted(thresholds) / len(side) for side in sides]
 
 
 def calibration_points(found: Validation, code: int) -> np.ndarray:
@@ -37,8 +46,9 @@ def curves_figure(found: Validation) -> Figure:
         handles = []
         for at, code in enumerate(codes):
             has, called = found.y == code, found.predicted == code
-            x, y, _ = roc_curve(has, found.probabilities[:, code])
-            handles += ranking.plot(x, y, color=colour(at))
+            handles += ranking.plot(
+                *roc_points(has, found.probabilities[:, code]), color=colour(at)
+            )
             ranking.plot(called[~has].mean(), called[has].mean(), "o", color=colour(at))
             x, y, low, high = calibration_points(found, code).T
             calibration.vlines(x, low, high, color=colour(at), lw=1, alpha=0.6)

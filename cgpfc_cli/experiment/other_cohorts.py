@@ -4,15 +4,11 @@ import logging
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from scipy.stats import rankdata
 
+from cgpfc_cli.data.fingerprints import Fingerprints
 from cgpfc_cli.data.names import match_names
 from cgpfc_cli.errors import InputError
 from cgpfc_cli.experiment.cohort import Cohort
-
-COMPARED_FEATURES = (50, 2000)  # with fewer, different samples can have the same ranks
-SAME_SAMPLE = 0.1  # of the usual distance from a training sample to the nearest other one
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +28,15 @@ def with_validation(name: str, training: Cohort, others: dict[str, Cohort]) -> C
         replace(cohort, X=cohort.X.take([columns[at] for at in shared], axis=1), features=features)
         for cohort, columns in zip((training, *others.values()), places, strict=True)
     )
-    lined_up = [_lined_up(f"{name} to {n}", training, c) for n, c in zip(others, cut, strict=True)]
+    known = Fingerprints.of(training.X)
+    lined_up = [
+        _lined_up(f"{name} to {other}", training, cohort, known)
+        for other, cohort in zip(others, cut, strict=True)
+    ]
     return replace(training, validation=tuple(lined_up))
 
 
-def _lined_up(name: str, training: Cohort, other: Cohort) -> Cohort:
+def _lined_up(name: str, training: Cohort, other: Cohort, known: Fingerprints) -> Cohort:
     codes = {label.casefold(): code for code, label in enumerate(training.classes)}
     codes |= {label: code for code, label in enumerate(training.classes)}
     found = [codes.get(label, codes.get(label.casefold())) for label in other.classes]
@@ -45,7 +45,7 @@ def _lined_up(name: str, training: Cohort, other: Cohort) -> Cohort:
             f"{name}: the class {other.classes[found.index(None)]!r} is not among those of "
             f"training ({', '.join(training.classes)}). Name the classes alike."
         )
-    is_new = ~_seen_in_training(other.X, training.X)
+    is_new = ~known.recognise(other.X)
     if not is_new.any():
         raise InputError(f"{name}: every sample is also in training.")
     if not is_new.all():
@@ -53,15 +53,3 @@ def _lined_up(name: str, training: Cohort, other: Cohort) -> Cohort:
     groups = None if other.groups is None else other.groups[is_new]
     y = np.array(found)[other.y[is_new]]
     return Cohort(other.X[is_new], y, groups, training.classes, training.features, other.steps)
-
-
-def _seen_in_training(X: np.ndarray, training: np.ndarray) -> np.ndarray:
-    """By ranks within a sample, which survive a change of scale."""
-    fewest, most = COMPARED_FEATURES
-    new, old = (np.nan_to_num(x[:, :: X.shape[1] // most + 1]) for x in (X, training))
-    if X.shape[1] < fewest:  # exact copies, unless the training shows that samples repeat by chance
-        is_telling = len(np.unique(old, axis=0)) > 0.9 * len(old)
-        return is_telling & (cdist(new, old).min(axis=1) == 0)
-    new, old = rankdata(new, axis=1), rankdata(old, axis=1)
-    usual = np.median(np.partition(cdist(old, old), 1)[:, 1])
-    return cdist(new, old).min(axis=1) <= SAME_SAMPLE * usual

@@ -131,7 +131,7 @@ def test_training_samples_are_recognised_on_another_scale_and_with_fewer_genes(m
 
 def test_effects_in_training_are_those_of_the_training_file(models):
     saved = SavedModel.load(models["signal"] / "model.json")
-    effects = gene_effects(saved, trap("signal", label="diagnosis"), "case")
+    effects = gene_effects(saved, trap("signal", label="diagnosis"))["case"]
     assert effects.training.tolist() == effects.here.tolist()
     assert effects.training.iloc[0] > 0.8
 

@@ -4,14 +4,14 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score, roc_curve
 
 from cgpfc_cli import load_dataset
 from cgpfc_cli.analysis.final_model import final_model
 from cgpfc_cli.analysis.model_file import SavedModel
 from cgpfc_cli.analysis.validation import Validation
 from cgpfc_cli.analysis.validation_page import validation_report
-from cgpfc_cli.analysis.validation_plots import calibration_points
+from cgpfc_cli.analysis.validation_plots import calibration_points, roc_points
 from cgpfc_cli.analysis.validation_terms import Terms, check_cohort
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.errors import InputError
@@ -198,6 +198,13 @@ def test_true_probabilities_are_calibrated_in_a_cohort_of_one_to_four():
     found = Validation("", ["a", "b"], "b", Terms(), samples, {}, True, [])
     expected, observed = calibration_points(found, 1).T[:2]
     np.testing.assert_allclose(observed, expected, atol=0.05)
+
+
+def test_the_roc_curve_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    has, scores = rng.random(50) < 0.3, rng.random(50).round(1)
+    expected = roc_curve(has, scores, drop_intermediate=False)[:2]
+    np.testing.assert_allclose(roc_points(has, scores), expected, atol=1e-12)
 
 
 @pytest.fixture

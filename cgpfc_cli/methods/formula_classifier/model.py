@@ -109,13 +109,13 @@ class FormulaModel:
             if X.ndim != 2 or X.shape[1] != len(genes):
                 raise InputError(f"Expected samples x {len(genes)} features, not {X.shape}.")
             return judge.judge(X, np.arange(len(genes)), adapt, force, same_scale)
-        pairs = match_exactly(genes, list(map(str, samples.columns)))
+        pairs = match_exactly(genes, list(map(str, samples.columns.tolist())))
         present = np.array(list(pairs), dtype=np.intp)
         try:
             judge.check_genes(present, force)
         except ValueError as error:
             raise InputError(str(error)) from None
-        X = np.ascontiguousarray(samples.iloc[:, list(pairs.values())].to_numpy(float))
+        X = np.ascontiguousarray(samples.iloc[:, np.fromiter(pairs.values(), int)].to_numpy(float))
         return judge.judge(X, present, adapt, force, same_scale)
 
     def new_judge(self) -> Judge:

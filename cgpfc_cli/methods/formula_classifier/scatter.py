@@ -26,8 +26,8 @@ def scatter_of(X: np.ndarray, y: np.ndarray) -> Scatter | None:
     noise = np.sqrt(np.maximum(1 - np.square(factors).sum(axis=0), _LEAST_NOISE))
     # New samples lie further out than those that were fitted, the more so the fewer those were.
     deviations *= 1 + 2 * (count + 2) / degrees
-    parts = (means, factors * deviations, noise * deviations)
-    return Scatter(*(part.tolist() for part in parts), units)
+    factors, noise = factors * deviations, noise * deviations
+    return Scatter(means.tolist(), factors.tolist(), noise.tolist(), units)
 
 
 def guessed_scatter(centres: np.ndarray, spreads: np.ndarray, slopes: np.ndarray) -> Scatter:

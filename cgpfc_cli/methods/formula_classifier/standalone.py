@@ -69,6 +69,8 @@ def predict(samples, adapt=False, force=False, same_scale=False):
 
 def match_exactly(wanted: Sequence[str], offered: Sequence[str]) -> dict[int, int]:
     """Positions in `wanted` to positions in `offered`."""
+    if wanted == offered:
+        return dict(enumerate(range(len(wanted))))
     position = {name: at for at, name in enumerate(offered)}
     return {at: position[name] for at, name in enumerate(wanted) if name in position}
 
