@@ -18,7 +18,7 @@ from sklearn.model_selection import StratifiedShuffleSplit
 from threadpoolctl import threadpool_limits
 
 from benchmarks.transfer import read_task
-from cgpfc_cli import StableSelector, load_dataset
+from cgpfc_cli import StableSelector, load_dataset, log_cpm
 from cgpfc_cli.experiment.stability import stability
 from cgpfc_cli.methods.scoring.classifiers import linear_svm
 from cgpfc_cli.preprocessing.imputation import impute
@@ -33,6 +33,8 @@ BENCHMARKS = {"design": "colon srbct lymphoma dlbcl", "unseen": "lung prostate60
 LENGTH, PLANTED, FDR = 50, 30, 0.1
 SPLITS, PLANTINGS, SHUFFLES = 20, 5, 40
 EFFECTS = (0.8, 1.3)  # in the gene's own deviations
+BROAD = 0.7  # of the genes
+TWO_OF_TWELVE = np.repeat([0, 1], [2, 10])
 
 Row = tuple[str, str, str, float]  # measure, data, method, value
 
@@ -100,14 +102,34 @@ def planted(name: str, X: np.ndarray) -> Iterator[Row]:
                 yield measure, name, method, np.isin(genes, select(changed, y)).sum()
 
 
+def broadly_shifted(name: str, X: np.ndarray) -> Iterator[Row]:
+    """Random labels, and most genes raised in one class by 1.5 typical deviations."""
+    rng, values = np.random.default_rng(0), logged(X)
+    y, is_raised = rng.permutation(len(X)) % 2, rng.random(X.shape[1]) < BROAD
+    changed = values + 1.5 * np.median(values.std(axis=0)) * np.outer(y, is_raised)
+    for method, select in METHODS.items():
+        share = is_raised[select(changed, y)].mean()
+        yield f"Listed genes that are among {BROAD:.0%} planted (%)", name, method, 100 * share
+
+
+def shallow_counts(X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A few of the samples, as if sequenced so thinly that most counts are zero."""
+    levels = 2 ** logged(X[rng.permutation(len(X))[: len(TWO_OF_TWELVE)]])
+    return log_cpm(rng.poisson(np.minimum(0.2 * levels / np.median(levels), 1e6)).astype(float))
+
+
 def false_lists(name: str, X: np.ndarray, y: np.ndarray) -> Iterator[Row]:
+    def findings(measure: str, X: np.ndarray, y: np.ndarray) -> Iterator[Row]:
+        q = StableSelector(resamples=0).fit(X, y).q_values_
+        yield measure, name, "StableSelector", 100 * (q.min() <= FDR)
+        p = stats.f.sf(f_scores(X, y), y.max(), len(y) - y.max() - 1)
+        yield measure, name, "F filter", 100 * (stats.false_discovery_control(p).min() <= FDR)
+
     measure, rng = f"Shuffles with any gene at q <= {FDR} (%)", np.random.default_rng(0)
     for _ in range(SHUFFLES):
-        shuffled = rng.permutation(y)
-        q = StableSelector(resamples=0).fit(X, shuffled).q_values_
-        yield measure, name, "StableSelector", 100 * (q.min() <= FDR)
-        p = stats.f.sf(f_scores(X, shuffled), y.max(), len(y) - y.max() - 1)
-        yield measure, name, "F filter", 100 * (stats.false_discovery_control(p).min() <= FDR)
+        yield from findings(measure, X, rng.permutation(y))
+    for _ in range(SHUFFLES):
+        yield from findings(f"{measure}, 2 against 10", shallow_counts(X, rng), TWO_OF_TWELVE)
 
 
 def subsampled(name: str, X: np.ndarray, y: np.ndarray) -> Iterator[Row]:
@@ -142,6 +164,7 @@ def rows(folder: Path, part: str) -> Iterator[Row]:
             yield from repeating(task, studies)
         for study in studies:
             yield from false_lists(task, *study)
+            yield from broadly_shifted(task, study.X)
             yield from subsampled(task, *study)
     for name in BENCHMARKS[part].split():
         data = load_dataset(name)

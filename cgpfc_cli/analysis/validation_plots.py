@@ -12,14 +12,14 @@ from cgpfc_cli.report.figures import SOFT, WIDTH, Drawing, colour, legend, short
 EDGES = (0.1, 0.3, 0.5, 0.7, 0.9)  # between the bins of probability
 
 
-def roc_points(has: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:
+def roc_points(has: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """The shares of the other samples, and of those that have the class, above each threshold.
 
     scikit-learn's takes longer to import than a small validation takes to compute.
     """
     thresholds = np.r_[np.inf, np.unique(scores)[::-1]]
     sides = np.sort(scores[~has]), np.sort(scores[has])
-    return [1 - side.searchsorted(thresholds) / len(side) for side in sides]
+    return np.array([1 - side.searchsorted(thresholds) / len(side) for side in sides])
 
 
 def calibration_points(found: Validation, code: int) -> np.ndarray:
