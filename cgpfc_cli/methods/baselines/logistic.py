@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression, enet_path
 Linear = tuple[np.ndarray, np.ndarray]
 
 MOST_STEPS, SWEEPS, FEWEST_ENTERING = 200, 300, 50
-TOLERANCE = 1e-3  # of the objective's slope along any weight
+TOLERANCE = 1e-4  # of the objective's slope along any weight
 
 
 def ridge_logistic(Z: np.ndarray, y: np.ndarray, C: float) -> Linear:
