@@ -90,15 +90,18 @@ def match_names(wanted: Sequence[str], offered: Sequence[str]) -> dict[int, int]
     """
     if not wanted:
         return {}
-    first = {name: j for j, name in reversed(list(enumerate(offered))) if name}
+    first = dict(zip(reversed(offered), range(len(offered))[::-1], strict=True))
+    first.pop("", None)
     pairs = {i: first[name] for i, name in enumerate(wanted) if name in first}
-    if len(pairs) < len(wanted):
-        ours, theirs = _by_spelling(wanted), _by_spelling(first)
-        for i, name in enumerate(wanted):
-            if name and i not in pairs and len(ours[key := _spelling(name)]) == 1:
-                others = theirs.get(key, [])
-                if len(others) == 1 and not _differ_in_sign(name, others[0]):
-                    pairs[i] = first[others[0]]
+    if len(pairs) == len(wanted) or not (theirs := _by_spelling(first.keys() - wanted)):
+        return pairs
+    unpaired = (i for i, name in enumerate(wanted) if name and i not in pairs)
+    if near := {i: key for i in unpaired if (key := _spelling(wanted[i])) in theirs}:
+        ours = _by_spelling(wanted)
+        for i, key in near.items():
+            other, *rivals = theirs[key]
+            if len(ours[key]) == 1 and not rivals and not _differ_in_sign(wanted[i], other):
+                pairs[i] = first[other]
     return pairs
 
 
