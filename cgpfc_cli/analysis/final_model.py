@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cgpfc_cli.analysis.fingerprints import Fingerprints
 from cgpfc_cli.analysis.model_file import SavedModel
 from cgpfc_cli.analysis.prediction import class_aucs
 from cgpfc_cli.data.dataset import Dataset
+from cgpfc_cli.data.fingerprints import Fingerprints
 from cgpfc_cli.experiment.cohort import Cohort
 from cgpfc_cli.methods.formula_classifier.classifier import FormulaClassifier
 from cgpfc_cli.methods.formula_classifier.model import FormulaModel

@@ -7,7 +7,7 @@ from sklearn.metrics import auc, roc_curve
 
 from cgpfc_cli.analysis.findings import Findings
 from cgpfc_cli.preprocessing.imputation import impute
-from cgpfc_cli.preprocessing.scaling import Scaling
+from cgpfc_cli.preprocessing.scaling import self_scaled, standardising
 from cgpfc_cli.report.document import Figure
 from cgpfc_cli.report.figures import SOFT, Drawing, Series, colour, legend, scatter_chart
 
@@ -37,9 +37,9 @@ def samples_figure(findings: Findings) -> Figure:
     """Genes chosen by the labels would separate the classes even in noise, so variance chooses."""
     cohort = findings.cohort
     X = impute(cohort.X, cohort.X)
-    X = X[:, np.argsort(-Scaling.fit(X, "standardised").spread, kind="stable")[:PLOTTED_GENES]]
+    X = X[:, np.argsort(-standardising(X).spread, kind="stable")[:PLOTTED_GENES]]
     # A column of zeros lets a file with one gene have two components.
-    scaled = np.pad(Scaling.fit(X, "standardised").transform(X), ((0, 0), (0, 1))).astype(float)
+    scaled = np.pad(self_scaled(X, "standardised"), ((0, 0), (0, 1))).astype(float)
     with np.errstate(invalid="ignore"):
         components = PCA(2, random_state=0).fit(scaled)
     x, y = components.transform(scaled).round(6).T

@@ -76,10 +76,16 @@ class Cohort:
         if len(classes) < 2:
             raise InputError(f"{source} has only one class, {classes[0]!r}. Is --label right?")
         sizes = zip(classes, class_sizes(self.y, groups), strict=True)
-        if lone := [name for name, size in sizes if size < 2]:
+        if not (lone := [name for name, size in sizes if size < 2]):
+            return
+        named = f"{', '.join(map(repr, lone[:5]))}{' and others' if lone[5:] else ''}"
+        if groups is None:
             raise InputError(
-                f"{source}: only one {'sample' if groups is None else 'group'} has the class "
-                f"{', '.join(map(repr, lone[:5]))}{' and others' if lone[5:] else ''}, so it "
-                "cannot be both learnt and tested. Merge or remove such classes, or choose another "
-                f"--label{'' if groups is None else ' or --groups'}."
+                f"{source}: only one sample has the class {named}, so it cannot be both learnt "
+                "and tested. Merge or remove such classes, or choose another --label."
             )
+        raise InputError(
+            f"{source}: only one group has the class {named}. A model could score by recognising "
+            "that one patient or cell line, so no test can show that it knows the class. Add "
+            "subjects, merge or remove such classes, or choose another --label or --groups."
+        )

@@ -9,8 +9,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import brentq
-from scipy.stats import rankdata
 
 Z = 1.959964
 
@@ -71,8 +71,8 @@ def auc(is_positive: np.ndarray, scores: np.ndarray, patients: np.ndarray) -> Es
     if not all(side.any() for side in sides):
         return Estimate()
     # Each sample's share of the other class that lies below it.
-    ranks, influence = rankdata(scores), np.empty(len(scores))
-    placements = [(ranks[side] - rankdata(scores[side])) / (~side).sum() for side in sides]
+    ranks, influence = _ranks(scores), np.empty(len(scores))
+    placements = [(ranks[side] - _ranks(scores[side])) / (~side).sum() for side in sides]
     for side, placed, sign in zip(sides, placements, (1, -1), strict=True):
         influence[side] = sign * (placed - placed.mean()) / side.sum()
     value = placements[0].mean()
@@ -117,6 +117,10 @@ def _shares_right(
     )
     residuals = residuals / np.linalg.norm(residuals, axis=1, keepdims=True).clip(1e-9)
     return shares, np.maximum(residuals @ residuals.T, np.eye(len(members)))
+
+
+def _ranks(scores: np.ndarray) -> np.ndarray:
+    return pd.Series(scores).rank().to_numpy()  # scipy.stats is slow to import
 
 
 def _joint(gaps: np.ndarray, correlations: np.ndarray) -> float:

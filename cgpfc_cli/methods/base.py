@@ -1,17 +1,17 @@
 """What every estimator does with its parameters and input before it fits."""
 
-from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from pydantic import ValidationError
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
 from cgpfc_cli.matrices import blocks, is_surely_finite
 from cgpfc_cli.parameters import parameter_model
@@ -28,16 +28,16 @@ class Training(NamedTuple):
 
 def _require_distinct_names(X: Any) -> None:
     """Models name their features, and scikit-learn 1.8 lets two share a name."""
-    counts = Counter(getattr(X, "columns", ()))
-    if repeated := [name for name, count in counts.items() if count > 1]:
-        raise ValueError(f"X has several columns named {repeated[0]!r}. Give each its own name.")
+    if hasattr(X, "columns") and not (names := pd.Index(X.columns)).is_unique:
+        repeated = names[names.duplicated()][0]
+        raise ValueError(f"X has several columns named {repeated!r}. Give each its own name.")
 
 
-def _is_plain(array: Any, ndim: int, kind: type) -> bool:
-    """As experiments give it. scikit-learn's conversions would take longer than many a fit."""
-    return (
-        type(array) is np.ndarray and (array.ndim, array.dtype) == (ndim, kind) and array.size > 0
-    )
+def _floats(X: Any) -> np.ndarray | None:
+    """The values, if they need no conversion. Checking each column takes longer than many a fit."""
+    is_table = isinstance(X, pd.DataFrame) and set(X.dtypes.tolist()) == {np.dtype(float)}
+    X = X.to_numpy() if is_table else X
+    return X if type(X) is np.ndarray and X.ndim == 2 and X.dtype == float and X.size else None
 
 
 def _for_kernels(X: np.ndarray) -> np.ndarray:
@@ -65,18 +65,13 @@ class Supervised(BaseEstimator):
                 f"{type(self).__name__}: {first['loc'][0]}={first['input']!r}. {first['msg']}."
             ) from None
         _require_distinct_names(X)
-        is_plain = _is_plain(X, 2, np.float64) and _is_plain(y, 1, np.int64) and len(X) == len(y)
-        X, y = validate_data(
-            self, X, y, skip_check_array=is_plain, dtype=np.float64, ensure_all_finite=False
-        )
+        X, y = self._checked(X, y)
         if not is_surely_finite(X):
             assert_all_finite(X, allow_nan=True, input_name="X")
             X, with_gaps = X.copy(), np.flatnonzero(np.isnan(X).any(axis=0))
             for block in blocks(len(with_gaps), len(X)):
                 some = X[:, with_gaps[block]]
                 X[:, with_gaps[block]] = impute(some, some)
-        if not is_plain:
-            check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"y has only one class, {str(classes[0])!r}; at least two are needed.")
@@ -85,9 +80,21 @@ class Supervised(BaseEstimator):
     def _new_samples(self, X: Any) -> np.ndarray:
         """Samples to transform or predict, checked against the fitted features; may hold NaN."""
         check_is_fitted(self)
-        is_plain = _is_plain(X, 2, np.float64) and is_surely_finite(X)
-        checks = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
-        return validate_data(self, X, reset=False, skip_check_array=is_plain, **checks)
+        if (values := _floats(X)) is None or not is_surely_finite(values):
+            return validate_data(self, X, dtype=float, ensure_all_finite="allow-nan", reset=False)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return values
+
+    def _checked(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        if (values := _floats(X)) is None:
+            values, y = validate_data(self, X, y, dtype=float, ensure_all_finite=False)
+        else:
+            validate_data(self, X, y, skip_check_array=True)
+            if type(y) is np.ndarray and y.dtype == np.int64 and y.shape == (len(values),):
+                return values, y  # as experiments give them
+            values, y = check_X_y(values, y, ensure_all_finite=False, estimator=self)
+        check_classification_targets(y)
+        return values, y
 
     def _feature_names(self) -> list[str]:
         names = getattr(self, "feature_names_in_", None)
