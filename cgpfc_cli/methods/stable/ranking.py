@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from cgpfc_cli.methods.stable.significance import Tested
+from cgpfc_cli.compiled import kernel
+from cgpfc_cli.methods.stable.significance import Tested, in_order
 
 SUPPORTED = 0.1  # the q-value up to which a feature goes before all others
 _BROAD = 100  # supported features, at which a class difference counts as half broad
@@ -121,10 +122,17 @@ def _places(sizes: np.ndarray, k: int) -> np.ndarray:
     levelled = np.max(
         [row / mean_of_best(row, k // len(sizes) + 1) ** 0.5 for row in sizes], axis=0
     )
-    order, places = np.argsort(-levelled), np.empty(len(levelled))
-    ordered = levelled[order]
-    is_lower = np.r_[True, ordered[1:] < ordered[:-1]]  # ties share a place
-    places[order] = np.maximum.accumulate(is_lower * np.arange(1, len(order) + 1))
+    return _first_places(*in_order(-levelled))
+
+
+@kernel
+def _first_places(ordered: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Ties share the first of their places."""
+    places, place = np.empty(len(order)), 1
+    for at in range(len(order)):
+        if ordered[at] > ordered[place - 1]:
+            place = at + 1
+        places[order[at]] = place
     return places
 
 

@@ -5,10 +5,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from cgpfc_cli.methods.stable.rows import Rows
 from cgpfc_cli.methods.stable.values import Noise, column_blocks
+from cgpfc_cli.sorting import sorted_columns
 
 _ROUNDING = 1e-9  # a float32 variance below it, of values that had variance 1, is 0
 _ENOUGH_DEGREES = 20  # of freedom; below it a feature's variance borrows from the others'
@@ -66,8 +67,20 @@ def class_tests(rows: Rows, noise: Noise, drawn: np.ndarray | bool = True) -> Te
     p = np.minimum(len(t) * np.min(list(map(_p_values, np.abs(t), degrees)), axis=0), 1)
     differences = _ratio(sums * noise.spread, np.square(contrasts).sum(axis=0)[:, None])
     nuisance = np.hstack([stratum.nuisance for stratum in strata])
-    q = stats.false_discovery_control(p)
+    q = _q_values(p)
     return Tested(differences, t, q, weights, nuisance, contrasts, sums, np.sqrt(squares))
+
+
+def in_order(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The values sorted, and their positions. Several times faster than `argsort`."""
+    _, (ordered,), (order,) = next(sorted_columns(values[:, None]))
+    return ordered, order
+
+
+def _q_values(p: np.ndarray) -> np.ndarray:
+    (ordered, order), q = in_order(p), np.empty(len(p))
+    q[order] = np.minimum.accumulate((ordered * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
+    return q
 
 
 def _p_values(sizes: np.ndarray, degrees: np.ndarray) -> np.ndarray:

@@ -3,12 +3,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import spearmanr
+from scipy.stats import rankdata, spearmanr
 from sklearn.model_selection import StratifiedShuffleSplit
 
 from cgpfc_cli import StableSelector
 from cgpfc_cli.methods.f_filter import FFilter
 from cgpfc_cli.methods.scoring.classifiers import linear_svm
+from cgpfc_cli.methods.stable.ranking import _places
 from cgpfc_cli.methods.stable.rows import Sampling
 from cgpfc_cli.methods.stable.selector import _resamples
 
@@ -56,6 +57,11 @@ def test_planted_genes_of_any_brightness_are_found(benchmark_data, name):
     X[:, planted] += X[:, planted].std(axis=0) * y[:, None]
     ours, plain = (s.fit(X, y).support_[planted].sum() for s in (StableSelector(), FFilter()))
     assert ours >= plain > 20
+
+
+def test_places_are_ranks_in_which_ties_share_the_first():
+    sizes = np.random.default_rng(0).random((1, 200)).round(2)
+    np.testing.assert_array_equal(_places(sizes, 10), rankdata(-sizes[0], "min"))
 
 
 def test_fdr_keeps_at_most_k_supported_genes():
