@@ -51,7 +51,7 @@ class _Learner:
 
     def __init__(self, view: View, y: np.ndarray, tests: list[np.ndarray], most: int) -> None:
         self.view, self.y, self.tests = view, y, tests
-        most = min(most, np.count_nonzero(view.usable))
+        most = min(most, int(np.count_nonzero(view.usable)))
         self.sizes = np.unique(np.linspace(1, most, MOST_SIZES).round()).astype(np.intp)
         self.evidence = list(map(Evidence.of, *view.moments))
 

@@ -39,9 +39,8 @@ class Evidence(NamedTuple):
         n_scores = len(self.differences) - 1
         differences = self.differences[int(n_scores == 1) :] * self.kept
         merits = (differences**2 / (self.variances + floor) + 1e-12) * usable
-        each = min(
-            max(CANDIDATES * min(n_scores, 5) // len(merits), size), np.count_nonzero(usable)
-        )
+        wanted = max(CANDIDATES * min(n_scores, 5) // len(merits), size)
+        each = min(wanted, int(np.count_nonzero(usable)))
         best = np.argpartition(-merits, each - 1, axis=1)[:, :each]
         leaders = -np.sort(-np.take_along_axis(merits, best, axis=1))[:, : -(-size // len(merits))]
         columns = np.unique(best)
