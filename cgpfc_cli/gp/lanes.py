@@ -22,11 +22,11 @@ from numba.extending import intrinsic, models, overload, overload_method, regist
 Lanes = Any  # exists only inside kernels
 
 # Of the processor that kernels are compiled for.
-_TRIPLE, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
+_, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 _HAS = {feature.removeprefix("+") for feature in _FEATURES.split(",")}
 
 WIDTH = 16
-REGISTER = 16 if "avx512f" in _HAS else 8 if "avx" in _HAS else 4  # lanes that one holds
+REGISTER = 16 if "avx512f" in _HAS else 8 if _HAS & {"avx", "avx2"} else 4  # lanes that one holds
 
 
 class _LanesType(types.Type):

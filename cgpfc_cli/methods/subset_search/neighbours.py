@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cgpfc_cli.compiled import kernel, step
-from cgpfc_cli.gp.lanes import WIDTH, Lanes, filled, lesser, load, store, where
+from cgpfc_cli.gp.lanes import WIDTH, Lanes, filled, lesser, load, prefetch, store, where
 from cgpfc_cli.methods.subset_search import pairs
 from cgpfc_cli.methods.subset_search.pairs import BATCH, BLOCK, FAR, Terms
 
@@ -141,6 +141,8 @@ def _find_nearest(
     pairs.begin_batch(scratch.terms, n_flips, start)
     _forget(onward)
     for tile in range(start // WIDTH, len(labels) // WIDTH):
+        for place in range(BATCH):
+            prefetch(anchor.blocks, position + place * WIDTH)
         changes = pairs.block(scratch.terms, n_flips, start, tile)
         friends = strangers = filled(FAR)
         for place in range(BATCH):
@@ -165,7 +167,7 @@ def _forget(minima: np.ndarray) -> None:
 
 @step
 def _lower(minima: np.ndarray, position: int, distances: Lanes) -> None:
-    store(minima, position, lesser(load(minima, position), distances))
+    store(minima, position, lesser(distances, load(minima, position)))
 
 
 @step

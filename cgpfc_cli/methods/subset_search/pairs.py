@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cgpfc_cli.compiled import kernel, step
-from cgpfc_cli.gp.lanes import WIDTH, Lanes, add_exact_product, filled, greater, load, store
+from cgpfc_cli.gp.lanes import REGISTER, WIDTH, Lanes, add_exact_product, filled, greater, load, store
 
-BATCH = 8  # enough independent sums to keep the processor busy
+BATCH = 8 if REGISTER == WIDTH else 4  # running sums: enough to keep busy, and few enough to hold
 BLOCK = BATCH * WIDTH
 FAR = np.float32(1e30)  # from a sample to itself and to padding
 
@@ -100,15 +100,17 @@ def begin_batch(terms: Terms, n_features: int, start: int) -> None:
 
 @step
 def block(terms: Terms, n_features: int, start: int, tile: int) -> tuple[Lanes, ...]:
-    """The distances to a tile, from each sample of the batch at `start`."""
+    """The distances to a tile, from each sample of the batch at `start`: the first `BATCH`."""
     norms, values, lane = load(terms.norms, tile * WIDTH), terms.tiles[tile], start % WIDTH
     low = high = norms, norms, norms, norms
     low = _plus_products(low, filled(1), terms.norms[start:])
-    high = _plus_products(high, filled(1), terms.norms[start + 4 :])
+    if BATCH > 4:
+        high = _plus_products(high, filled(1), terms.norms[start + 4 :])
     for row in range(n_features):
         others = load(values, row * WIDTH)
         low = _plus_products(low, others, terms.own[row, lane:])
-        high = _plus_products(high, others, terms.own[row, lane + 4 :])
+        if BATCH > 4:
+            high = _plus_products(high, others, terms.own[row, lane + 4 :])
     return low + high
 
 
