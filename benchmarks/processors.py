@@ -1,4 +1,7 @@
-"""CGPFC compiled for older x86 processors, beside pyoperon as it runs on this one."""
+"""CGPFC compiled for narrower x86 vectors, beside pyoperon as it runs on this processor.
+
+The search needs no fused multiply-add, so SSE4.2 also stands in for ARM's 128-bit vectors.
+"""
 
 import os
 import platform

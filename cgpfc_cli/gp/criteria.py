@@ -8,10 +8,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
 
 from cgpfc_cli.compiled import kernel
 from cgpfc_cli.errors import InputError
+from cgpfc_cli.relevance.entropy import entropy_table
 
 OwnFitness = Callable[[np.ndarray, np.ndarray], float]
 
@@ -59,9 +59,7 @@ def fisher(positive: np.ndarray) -> Criterion:
 
 def information_gain(positive: np.ndarray) -> Criterion:
     """The share of the class's entropy that the best cut of the output removes."""
-    counts = np.arange(len(positive) + 1)
-    # In fixed point, so that equally good cuts tie exactly.
-    n_log_n = np.rint(xlogy(counts, counts) * 2**24).astype(np.int64)
+    n_log_n = entropy_table(len(positive)).n_log_n
     return _on_sorted_classes(partial(_information_gain, n_log_n), positive)
 
 

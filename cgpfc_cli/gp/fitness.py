@@ -15,7 +15,7 @@ SIGN, CORRELATION, LOGISTIC, IN_PYTHON = range(4)
 class Objective(NamedTuple):
     kind: int
     n_samples: int
-    target: np.ndarray  # padded like a row
+    target: np.ndarray  # padded like a row; classes are 0 and 1, or -1 and 1 if logistic
     weights: np.ndarray  # 0 on the padding
     # A row lists a fold's training samples, then its held-out negatives and positives.
     folds: np.ndarray = np.empty((0, 0), np.uint32)

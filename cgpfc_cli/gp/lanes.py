@@ -23,7 +23,7 @@ Lanes = Any  # exists only inside kernels
 
 # Of the processor that kernels are compiled for.
 _, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
-_HAS = {feature.removeprefix("+") for feature in _FEATURES.split(",")}
+_HAS = {name[1:] for name in _FEATURES.split(",") if name.startswith("+")}
 
 WIDTH = 16
 REGISTER = 16 if "avx512f" in _HAS else 8 if _HAS & {"avx", "avx2"} else 4  # lanes that one holds

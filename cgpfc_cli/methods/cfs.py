@@ -69,11 +69,8 @@ class CFS(Selector):
         columns, class_su, variables = relevant_features(X, y)
         class_su = _as_stored(class_su)
         subset, self.merit_ = self._search(class_su, variables)
-        waiting = np.argsort(-class_su, kind="stable")
-        while self.locally_predictive and len(
-            waiting := waiting[subset.highest_su[waiting] <= class_su[waiting]]
-        ):
-            subset = _extended(subset, int(waiting[0]), class_su, variables)
+        if self.locally_predictive:
+            subset = _with_locally_predictive(subset, class_su, variables)
         return columns[sorted(subset.genes)] if subset.genes else top_by_f(X, y, 1)
 
     def _search(self, class_su: np.ndarray, variables: Variables) -> tuple[_Subset, float]:
@@ -117,6 +114,16 @@ def _extended(subset: _Subset, gene: int, class_su: np.ndarray, variables: Varia
         subset.total_su + su,
         np.maximum(subset.highest_su, su),
     )
+
+
+def _with_locally_predictive(
+    subset: _Subset, class_su: np.ndarray, variables: Variables
+) -> _Subset:
+    """By falling relevance, add each gene that is no closer to a member than to the class."""
+    waiting = np.argsort(-class_su, kind="stable")
+    while len(waiting := waiting[subset.highest_su[waiting] <= class_su[waiting]]):
+        subset = _extended(subset, int(waiting[0]), class_su, variables)
+    return subset
 
 
 @kernel

@@ -63,7 +63,7 @@ class CGPFC(_Transformer, SearchSettings):
     terminals : {"representatives", "all"}
         The features that formulas may use.
     threshold : float
-        The correlation above which `RedundancyClustering` groups two features.
+        The correlation above which `RedundancyClustering` puts two features together.
     fitness : {"logistic", "sign", "auc", "fisher", "information-gain"} or function
         The first two are the balanced accuracy of a cross-validated logistic regression, and of
         `output > 0`. A function `f(output, positive)` gets a formula's value and a boolean for

@@ -8,7 +8,7 @@ from cgpfc_cli.compiled import kernel, step
 from cgpfc_cli.methods.scoring.levels import steps
 
 _LEAST_LOG_LIKELIHOOD = math.log(1e-75)
-_MEMO_SLOTS = 2**12  # with few levels, many features have the same mean and deviation
+_MEMO_BITS = 12  # with few levels, many features have the same mean and deviation
 
 
 def log_joint(X_train: np.ndarray, y: np.ndarray, X_test: np.ndarray) -> np.ndarray:
@@ -38,7 +38,7 @@ def _log_likelihoods(
             class_sums[j] += value
             class_squares[j] += value * value
     total, values = np.zeros((len(X_test), n_classes)), np.empty(len(X_test))
-    memo = np.full((min(_MEMO_SLOTS, 2 ** int(np.log2(4 * n_features))), 3), np.nan)
+    memo = np.full((2**_MEMO_BITS, 3), np.nan)  # a distance, a deviation and their `_log_mass`
     for j in range(n_features):
         if precisions[j] == 0:  # a constant feature says the same of every class
             continue
@@ -58,7 +58,7 @@ def _log_likelihoods(
 def _log_mass(away: float, deviation: float, memo: np.ndarray) -> float:
     """Of a normal distribution, within half a unit of a value so far `away` from its mean."""
     bits = np.float64(away + np.pi * deviation).view(np.uint64)
-    slot = bits * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32) & np.uint64(len(memo) - 1)
+    slot = bits * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _MEMO_BITS)
     if memo[slot, 0] != away or memo[slot, 1] != deviation:
         width = math.sqrt(2.0) * deviation
         # In the upper tail, erfc keeps its precision.

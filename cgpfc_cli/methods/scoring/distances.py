@@ -4,7 +4,7 @@ import numpy as np
 
 from cgpfc_cli.compiled import kernel
 
-GROUP = 8  # features added to a distance while it is in a register
+STRIDE = 8  # features added to a distance while it is in a register
 PADDING = 16  # samples; spares the vector loop a slow remainder
 
 
@@ -18,19 +18,19 @@ def squared_distances(new: np.ndarray, X: np.ndarray, weights: np.ndarray) -> np
 
 @kernel
 def _add_up(new: np.ndarray, X: np.ndarray, weights: np.ndarray, distances: np.ndarray) -> None:
-    columns, own, w = np.zeros((GROUP, distances.shape[1])), np.zeros(GROUP), np.zeros(GROUP)
-    for start in range(0, len(weights), GROUP):
-        for j in range(GROUP):
+    columns, own, w = np.zeros((STRIDE, distances.shape[1])), np.zeros(STRIDE), np.zeros(STRIDE)
+    for start in range(0, len(weights), STRIDE):
+        for j in range(STRIDE):
             is_real = start + j < len(weights)
             w[j] = weights[start + j] if is_real else 0.0
             for i in range(len(X)):
                 columns[j, i] = X[i, np.uint64(start + j)] if is_real else 0.0
         for sample in range(len(new)):
-            for j in range(GROUP):
+            for j in range(STRIDE):
                 own[j] = new[sample, start + j] if start + j < len(weights) else 0.0
             for i in range(distances.shape[1]):
                 total = distances[sample, i]
-                for j in range(GROUP):
+                for j in range(STRIDE):
                     gap = own[j] - columns[j, i]
                     total += w[j] * gap * gap
                 distances[sample, i] = total

@@ -10,7 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cgpfc_cli.compiled import kernel, step
-from cgpfc_cli.gp.lanes import REGISTER, WIDTH, Lanes, add_exact_product, filled, greater, load, store
+from cgpfc_cli.gp.lanes import (
+    REGISTER,
+    WIDTH,
+    Lanes,
+    add_exact_product,
+    filled,
+    greater,
+    load,
+    store,
+)
 
 BATCH = 8 if REGISTER == WIDTH else 4  # running sums: enough to keep busy, and few enough to hold
 BLOCK = BATCH * WIDTH
