@@ -64,7 +64,9 @@ class Formula:
         Only the result is made finite: NaN becomes 0, and an overflow the largest float32.
         """
         with np.errstate(all="ignore"):
-            return np.nan_to_num(np.broadcast_to(self._values(columns), n_samples))
+            values = np.full(n_samples, self._values(columns), np.float32)
+        values[np.isnan(values)] = 0
+        return values.clip(-LARGEST, LARGEST, out=values)
 
     def evaluate_table(self, X: np.ndarray, names: Sequence[str]) -> np.ndarray:
         """`evaluate` on an array of (samples, features), whose columns are `names`."""

@@ -78,7 +78,7 @@ def random_tree(
             third = plan[child + 2, built] if plan[position, arities] > 2 else none
             node = add_node(pool, operator, plan[child, built], right, third, row)
         elif uniform(state) < rules.constant_rate:
-            node = add_node(pool, np.uint32(CONSTANT), none, none, none, row)
+            node = add_node(pool, CONSTANT, none, none, none, row)
             pool.nodes[node].value = 2 * uniform(state) - 1
         else:
             node = np.uint32(1 + below(state, rules.n_terminals))

@@ -211,7 +211,7 @@ def breed(
     each stage together, so that the processor fetches for one child while it works on another.
     """
     nodes, scores, words = pool.nodes, children.fitness, rows.values.view(np.uint32)
-    waiting, is_done = 0, False
+    waiting, is_done = np.int64(0), False
     if len(parents.roots) and made == 0:
         _choose_parents(work.state, parents, rules.tournament_size, work.wins, children.roots)
     while not is_done:

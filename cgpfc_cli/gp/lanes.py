@@ -9,7 +9,7 @@ Numba's own vectoriser would need fast-math for sums, and only vectorises innerm
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,15 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, models, overload, overload_method, register_model
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    overload,
+    overload_method,
+    register_model,
+    type_callable,
+)
 
 Lanes = Any  # exists only inside kernels
 
@@ -56,12 +64,16 @@ def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, lanes: _LanesTy
     return builder.shuffle_vector(first, first, _integers(first, 0))
 
 
+def _lanes_among(kinds: Sequence[Any]) -> _LanesType | None:
+    return next((kind for kind in kinds if isinstance(kind, _LanesType)), None)
+
+
 def _lanewise(emit: Callable[..., Any], returns: Any = None, default: _LanesType = _LANES) -> Any:
     """A kernel function, from `emit(builder, *lanes)`, which writes its instructions."""
 
     @intrinsic
     def function(typing_context: Any, *kinds: Any) -> Any:
-        lanes = next((kind for kind in kinds if isinstance(kind, _LanesType)), default)
+        lanes = _lanes_among(kinds) or default
 
         def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
             values = zip(cgutils.unpack_tuple(builder, packed[0]), kinds, strict=True)
@@ -126,11 +138,15 @@ def _interleaving(first: int) -> Callable[..., Any]:
 
 
 def _overload_operator(symbol: Callable[..., Any], emit: Callable[..., Any]) -> None:
-    function = _lanewise(emit)
+    """Numba's `overload` would compile a function for each pair of types."""
 
-    @overload(symbol, jit_options={"forceinline": True})
-    def implementation(a, b):  # type: ignore[no-untyped-def]  # Numba compares the signatures
-        return (lambda a, b: function(a, b)) if {a, b} & {_LANES, _REGISTER} else None
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        values, lanes = zip(operands, signature.args, strict=True), signature.return_type
+        return emit(builder, *(_as_lanes(context, builder, *value, lanes) for value in values))
+
+    type_callable(symbol)(lambda context: lambda a, b: _lanes_among((a, b)))
+    for pair in (_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType):
+        lower_builtin(symbol, *pair)(generate)
 
 
 _overload_operator(operator.add, ir.IRBuilder.fadd)

@@ -15,7 +15,8 @@ from cgpfc_cli.formula.operators import Operator
 from cgpfc_cli.formula.tree import Call, Constant, Feature, Formula
 
 # Leaves, cheap operators, dear ones, and from OWN up a user's primitives.
-FEATURE, CONSTANT, ADD, SUB, MUL, MIN, MAX, IF, DIV, LOG, SQRT, ABS, TANH, OWN = range(14)
+_CODES = np.arange(14, dtype=np.uint32)  # Numba would compile a step anew for each plain int
+FEATURE, CONSTANT, ADD, SUB, MUL, MIN, MAX, IF, DIV, LOG, SQRT, ABS, TANH, OWN = _CODES
 BUILT_IN = ("add", "sub", "mul", "min", "max", "if", "div", "log", "sqrt", "abs", "tanh")
 
 LEAVES, INNER = range(2)

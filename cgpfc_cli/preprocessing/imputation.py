@@ -2,16 +2,20 @@
 
 import numpy as np
 
+from cgpfc_cli.matrices import blocks
+
 
 def training_medians(X: np.ndarray) -> np.ndarray:
     """Each feature's median, which stands in for its missing cells; 0 if it has no values."""
-    ordered = np.sort(X, axis=0)  # missing cells sort last
-    columns, present = np.arange(X.shape[1]), np.full(X.shape[1], len(X))
-    has_gaps = np.isnan(ordered[-1])
-    present[has_gaps] -= np.count_nonzero(np.isnan(X[:, has_gaps]), axis=0)
-    return np.nan_to_num(
-        ordered[(present - 1) // 2, columns] / 2 + ordered[present // 2, columns] / 2
-    )
+    medians = np.empty(X.shape[1])
+    for block in blocks(X.shape[1], len(X)):
+        ordered = X[:, block].T.copy()
+        ordered.sort()  # missing cells sort last
+        rows, present = np.arange(len(ordered)), np.full(len(ordered), len(X))
+        has_gaps = np.isnan(ordered[:, -1])
+        present[has_gaps] -= np.count_nonzero(np.isnan(ordered[has_gaps]), axis=1)
+        medians[block] = ordered[rows, (present - 1) // 2] / 2 + ordered[rows, present // 2] / 2
+    return np.nan_to_num(medians)
 
 
 def impute(X: np.ndarray, training: np.ndarray) -> np.ndarray:
