@@ -237,7 +237,7 @@ def breed(
                 waiting += _enlist(work, rows, start, work.digests[at], waiting, scores, child)
             if waiting == WIDTH or (is_done and child == made - 1 and waiting > 0):
                 _score_waiting(objective, work, waiting, scores)
-                waiting = 0
+                waiting = np.int64(0)
         for index in range(first_new, pool.used[0]):
             nodes[np.uint32(index)].row = 0  # the next litter needs the scratch rows
     return made

@@ -92,7 +92,7 @@ def apply_primitive(
     own: Sequence[Operator], table: np.ndarray, operator: int, row: int, *children: int
 ) -> None:
     """Fill a row with a user's primitive, which gets copies because it might overwrite them."""
-    arity, _, _, _, primitive = own[operator - OWN]
+    arity, _, _, _, primitive = own[operator - int(OWN)]
     assert primitive is not None
     table[row] = primitive(*[table[child].copy() for child in children[:arity]])
 

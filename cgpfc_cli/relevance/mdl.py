@@ -90,7 +90,7 @@ def _cut_features(
 @step
 def _describe(labels: np.ndarray, n_log_n: np.ndarray, interval: _Interval) -> tuple[int, int]:
     """Fills `interval`, and returns what `_entropy` does."""
-    (firsts, changes), first = interval, 0
+    (firsts, changes), first = interval, np.int64(0)
     result = _entropy(labels, n_log_n, firsts)
     for label in range(len(firsts)):
         size, firsts[label] = np.int64(firsts[label]), first

@@ -365,6 +365,7 @@ found = []
 for functions in (model.functions, ("add", "mul", "log", "sqrt", "abs", "tanh")):
     model.set_params(functions=functions).fit(data.X.iloc[:, :40], data.y)
     found += [model.formula_, model.n_nodes_evaluated_]
+found += cgpfc_cli.BackwardEliminator(30).fit(data.X, data.y).history_
 print(json.dumps(found))
 """
     here, generic = (
