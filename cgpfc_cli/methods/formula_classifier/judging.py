@@ -28,6 +28,8 @@ LEAST_HELD = 0.2  # of the panel's squared weights
 LEAST_VARIETY = 0.25  # of a sound sample's
 MOST_READS_LACKING = 0.01  # shifts a log2-CPM by 0.015 at most
 FEWEST_RESCALED = 10
+LEAST_SHIFTED = 0.2  # of a cohort; fewer are odd samples, which adapting does not mend
+MOSTLY = 0.7  # of the way that adapting may go
 
 Adapt = bool | Literal["mixed"]  # "mixed": the cohort is known to hold every class
 Transform = Callable[[np.ndarray], np.ndarray]
@@ -157,11 +159,16 @@ class Judge:
     ) -> tuple[np.ndarray, float]:
         """The cohort's scores. Samples on another scale that this rescues lose their reasons."""
         reference, (inputs, doubts, reasons) = self.reference, reading
-        is_sound, is_off = reasons == "", np.isin(reasons, [OFF_SCALE, DRIFTED, SHIFTED, UNPROVEN])
-        is_profiled = reference.ranks and reference.ranks.likeness and is_sound.any()
-        familiar = max(1 - 2 * doubts[is_sound].mean() / OFFSET_VARIANCE, 0) if is_profiled else 0
-        offsets, adapted = adapted_offsets(scores[is_sound], reference.held_out, is_mixed, familiar)
+        is_off = (reasons == OFF_SCALE) | (reasons == DRIFTED)
+        # A small shift shows in only some of a cohort's samples, so they stay with the others.
+        is_shifted = (reasons == SHIFTED) | (reasons == UNPROVEN)
+        is_near = (reasons == "") | is_shifted
+        is_profiled = reference.ranks and reference.ranks.likeness and is_near.any()
+        familiar = max(1 - 2 * doubts[is_near].mean() / OFFSET_VARIANCE, 0) if is_profiled else 0
+        offsets, adapted = adapted_offsets(scores[is_near], reference.held_out, is_mixed, familiar)
         scores = scores - offsets
+        if adapted > MOSTLY and is_shifted.sum() > LEAST_SHIFTED * is_near.sum():
+            reasons[is_shifted] = ""
         if is_off.sum() >= FEWEST_RESCALED:
             # Scaled as training was. That erases the cohort's level, so it must divide clearly.
             centred = inputs[is_off] - row_medians(inputs[is_off].T)
@@ -169,7 +176,7 @@ class Judge:
             spreads = 2 * np.nansum(np.abs(centred), axis=0) / counts
             rescaled = self.scorer(reference.centres + centred / spreads * reference.spreads)
             offsets, share = adapted_offsets(rescaled, reference.held_out, is_mixed)
-            if share > 0.7:
+            if share > MOSTLY:
                 scores[is_off], reasons[is_off], adapted = rescaled - offsets, "", share
         return scores, adapted
 

@@ -20,7 +20,7 @@ _FEWEST_LEVEL = 0.1  # of the features; fewer may have changed by the same amoun
 
 
 class Shift(NamedTuple):
-    """Each class against the other samples, in log2."""
+    """Each class against the other samples, on the log scale."""
 
     differences: np.ndarray  # (classes, features): the best estimates
     removed: np.ndarray  # (classes,): what was taken for brightness

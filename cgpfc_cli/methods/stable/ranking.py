@@ -25,7 +25,7 @@ class Ranking:
     def __init__(self, values: np.ndarray, spread: np.ndarray, whole: Tested, k: int) -> None:
         self.values, self.spread, self.k = values, spread, k
         self.n_rows, n_features = np.count_nonzero(whole.weights), len(spread)
-        # `gram` is these factors' product: whichever form is the smaller.
+        # The Gram matrix of the rows, as a list of factors: whichever form is the smaller.
         if n_features < len(values) / 2:
             features = self._features(whole, slice(None))
             self.gram = [features, features.T]
@@ -81,7 +81,8 @@ class Ranking:
     def _specific(self, tested: Tested, n_varying: int) -> list[np.ndarray]:
         """Each class, less what the dominant factors explain of it: a ridge fit's residuals."""
         n_rows = int(np.count_nonzero(tested.weights))
-        penalty = _RIDGE * n_varying / min(n_rows, len(self.spread)) * n_rows / self.n_rows
+        share = n_rows / self.n_rows  # the Gram matrix has features of length 1 over all rows
+        penalty = _RIDGE * share * n_varying / min(n_rows, len(self.spread))
 
         def penalised(vector: np.ndarray) -> np.ndarray:
             product = np.linalg.multi_dot([*self.gram, vector.astype(np.float32)])

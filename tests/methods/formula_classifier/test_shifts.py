@@ -59,6 +59,15 @@ def test_vouching_for_the_scale_hides_no_shift_that_shows():
     assert SHIFTED in reasons_alone(model, X, same_scale=True)
 
 
+def test_adapting_rescues_a_cohort_with_a_small_shift_but_not_an_odd_sample():
+    model, X = trained(panel(Y, SOME_UP, 0)), panel(Y, SOME_UP, 1)
+    assert 0.2 < np.mean(np.array(model.judge(X + 0.65).reasons) == SHIFTED) < 0.9
+    adapted = model.predict_proba(X + 0.65, "mixed")
+    assert np.mean(adapted[range(80), Y] > 0.5) > 0.9
+    X[0] += 1.3
+    assert model.judge(X, "mixed").reasons[0] == SHIFTED
+
+
 def test_a_saved_model_may_lack_the_scatter_but_not_hold_a_wrong_one():
     saved, X = trained(panel(Y, ALL_UP, 0)).to_dict(), panel(Y, ALL_UP, 1)
     expected = FormulaModel.from_dict(saved).judge(X).probabilities
