@@ -13,7 +13,7 @@ from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
-from cgpfc_cli.matrices import blocks, is_surely_finite
+from cgpfc_cli.matrices import is_surely_finite
 from cgpfc_cli.parameters import parameter_model
 from cgpfc_cli.preprocessing.imputation import impute
 
@@ -68,10 +68,7 @@ class Supervised(BaseEstimator):
         X, y = self._checked(X, y)
         if not is_surely_finite(X):
             assert_all_finite(X, allow_nan=True, input_name="X")
-            X, with_gaps = X.copy(), np.flatnonzero(np.isnan(X).any(axis=0))
-            for block in blocks(len(with_gaps), len(X)):
-                some = X[:, with_gaps[block]]
-                X[:, with_gaps[block]] = impute(some, some)
+            X = impute(X, X)
         classes, codes = np.unique(y, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"y has only one class, {str(classes[0])!r}; at least two are needed.")

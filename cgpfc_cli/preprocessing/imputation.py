@@ -20,8 +20,11 @@ def training_medians(X: np.ndarray) -> np.ndarray:
 
 def impute(X: np.ndarray, training: np.ndarray) -> np.ndarray:
     """`X` with the medians of `training` in its missing cells; `X` itself if it has none."""
-    missing = np.isnan(X)
-    return np.where(missing, training_medians(training), X) if missing.any() else X
+    if not len(gaps := np.flatnonzero(np.isnan(X))):
+        return X
+    filled = X.copy()
+    filled.reshape(-1)[gaps] = training_medians(training)[gaps % X.shape[1]]
+    return filled
 
 
 def learn_medians(training: np.ndarray) -> dict[str, np.ndarray]:
