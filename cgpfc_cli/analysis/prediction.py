@@ -14,7 +14,7 @@ from cgpfc_cli.analysis.model_file import SavedModel
 from cgpfc_cli.data.dataset import Dataset
 from cgpfc_cli.data.loading import load_samples
 from cgpfc_cli.errors import InputError
-from cgpfc_cli.methods.formula_classifier.judging import Adapt, Judgement, quoted
+from cgpfc_cli.methods.formula_classifier.judging import FEWEST_RESCALED, Adapt, Judgement, quoted
 from cgpfc_cli.methods.formula_classifier.model import FormulaModel
 
 logger = logging.getLogger(__name__)
@@ -74,9 +74,9 @@ def predict_file(
     for note in notes:
         logger.info("%s", note)
     if table["prediction"].isna().all():
-        logger.warning(
-            "No sample could be judged. If ten or more are on another scale, try --adapt."
-        )
+        may_adapt = len(table) >= FEWEST_RESCALED and not adapt and saved.model.reference.ranges
+        advice = " If only their scale differs, try --adapt." if may_adapt else ""
+        logger.warning("No sample could be judged.%s", advice)
     return table
 
 
@@ -147,7 +147,9 @@ def _sample_notes(judgement: Judgement, adapt: Adapt) -> Iterator[str]:
     n_samples = len(judgement.reasons)
     for reason, count in Counter(filter(None, judgement.reasons)).most_common():
         yield f"No prediction for {count} of {n_samples} samples: {reason}"
-    if n_foreign := np.count_nonzero(judgement.reading.doubts > 0.25):
+    if n_foreign := np.count_nonzero(
+        judgement.reading.doubts[np.array(judgement.reasons) == ""] > 0.25
+    ):
         yield (
             f"{n_foreign} of {n_samples} samples seem to be from another lab or platform, where "
             "their order holds better than the threshold. Their probabilities allow for that."

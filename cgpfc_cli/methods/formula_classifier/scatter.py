@@ -27,7 +27,20 @@ def scatter_of(X: np.ndarray, y: np.ndarray) -> Scatter | None:
     # New samples lie further out than those that were fitted, the more so the fewer those were.
     deviations *= 1 + 2 * (count + 2) / degrees
     factors, noise = factors * deviations, noise * deviations
+    means = _denoised(means, deviations, np.bincount(y))
     return Scatter(means.tolist(), factors.tolist(), noise.tolist(), units)
+
+
+def _denoised(means: np.ndarray, deviations: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Each class's changes, shrunk towards their average over the genes as far as they are noise.
+
+    Otherwise that noise would seem to tell a change of class from a shift.
+    """
+    changes = means - means.mean(axis=0)
+    common = np.average(changes, axis=1, weights=deviations**-2)[:, None]
+    chance = np.mean(1 / counts) * (1 - 1 / len(counts))
+    observed = np.mean(np.square((changes - common) / deviations))
+    return means - (changes - common) * chance / max(observed, chance)
 
 
 def guessed_scatter(centres: np.ndarray, spreads: np.ndarray, slopes: np.ndarray) -> Scatter:

@@ -54,6 +54,13 @@ def test_where_a_shift_is_just_what_a_case_looks_like_one_class_alone_is_decline
     assert reasons_alone(model, X[:1] + 10, same_scale=True)[0]
 
 
+def test_noise_in_many_genes_does_not_pass_for_a_way_to_tell_a_shift_from_a_class():
+    effects = np.full(400, 2.0)
+    model = FormulaClassifier(random_state=0).fit(panel(Y[:30], effects, 0), Y[:30]).model_
+    assert reasons_alone(model, panel([0] * 10, effects, 1) + 2).all()
+    assert not any(model.judge(panel(Y, effects, 1)).reasons)
+
+
 def test_vouching_for_the_scale_hides_no_shift_that_shows():
     model, X = trained(panel(Y, SOME_UP, 0)), panel([0] * 20, SOME_UP, 1) + 1.3
     assert SHIFTED in reasons_alone(model, X, same_scale=True)
@@ -64,8 +71,9 @@ def test_adapting_rescues_a_cohort_with_a_small_shift_but_not_an_odd_sample():
     assert 0.2 < np.mean(np.array(model.judge(X + 0.65).reasons) == SHIFTED) < 0.9
     adapted = model.predict_proba(X + 0.65, "mixed")
     assert np.mean(adapted[range(80), Y] > 0.5) > 0.9
-    X[0] += 1.3
-    assert model.judge(X, "mixed").reasons[0] == SHIFTED
+    odd = model.judge(X + 0.65).reasons.index(SHIFTED)
+    X[odd] += 0.65
+    assert model.judge(X, "mixed").reasons[odd] == SHIFTED
 
 
 def test_a_saved_model_may_lack_the_scatter_but_not_hold_a_wrong_one():
