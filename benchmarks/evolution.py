@@ -36,6 +36,11 @@ def problem(n_samples):
     return scale(X[:, top_by_f(X, y, GENES)]), y
 
 
+def warm(tool, X, y):
+    """Imports and compilation are not the loop. Some kernels run only in later generations."""
+    tool(X, y, 20, 20, 0)
+
+
 def rates(tool, X, y, seeds, population=POPULATION, generations=GENERATIONS):
     """Individuals and nodes per CPU-second."""
     start = process_time()
@@ -56,7 +61,7 @@ def row(work, peer, our_rate, their_rate, target):
 def rows():
     X, y = problem(56)
     for tool in (ours, peers.operon, peers.gplearn):
-        tool(X, y, 20, 1, 0)  # imports and compilation are not the loop
+        warm(tool, X, y)
     (individuals, nodes), operon = rates(ours, X, y, 20), rates(peers.operon, X, y, 5)
     work = "GP individuals, 56 samples"
     yield row(work, "pyoperon", individuals, operon[0], 10)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numba import njit
 
-from benchmarks.evolution import ours, problem, rates, row
+from benchmarks.evolution import ours, problem, rates, row, warm
 from cgpfc_cli import CGPFC
 
 
@@ -35,6 +35,6 @@ def rows():
         for work, (settings, target) in VARIANTS.items():
             variant = partial(ours, **settings)
             for tool in (variant, ours):
-                tool(X, y, 20, 1, 0)  # compilation is not the loop
+                warm(tool, X, y)
             pair = rates(variant, X, y, 2)[0], rates(ours, X, y, 2)[0]
             yield row(f"{work}, {n_samples} samples", "the defaults", *pair, target)

@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 from benchmarks import peers
-from benchmarks.evolution import ours, problem, rates, row
+from benchmarks.evolution import ours, problem, rates, row, warm
 
 SEEDS = {56: 5, 248: 2, 2000: 1}  # by the number of samples
 PROCESSORS = {
@@ -31,5 +31,5 @@ def rows():
 
 
 if __name__ == "__main__":
-    ours(*problem(56), 20, 1, 0)  # compiles
+    warm(ours, *problem(56))
     print(*(rates(ours, *problem(n), seeds)[0] for n, seeds in SEEDS.items()))

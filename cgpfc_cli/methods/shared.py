@@ -1,5 +1,7 @@
 """What the papers' methods share within a split, and how a formula is applied from its record."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from cgpfc_cli.formula.syntax import parse_formula
@@ -9,6 +11,8 @@ from cgpfc_cli.methods.clustering import RedundancyClustering, loose_pairs, silh
 from cgpfc_cli.methods.constructors import combined_features
 from cgpfc_cli.methods.subset_search.gene_sets import bootstrap_gene_sets
 from cgpfc_cli.preprocessing.scaling import Scaling
+
+_parsed = lru_cache(maxsize=16)(parse_formula)  # each feature set replays the same formulas
 
 
 def clusters(settings: Settings) -> Shared | None:
@@ -52,8 +56,8 @@ def replay_formulas(
     record: Record, settings: Settings, feature_set: str, train: np.ndarray, test: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     functions = outside.mapped(settings["functions"], outside.load)
-    formulas = [parse_formula(text, functions) for text in record["formulas"]]
-    scaling = Scaling.fit(train, settings["values"])
+    formulas = [_parsed(text, tuple(functions)) for text in record["formulas"]]
+    scaled = Scaling.fit(train, settings["values"]).transform(np.vstack([train, test]))
     width = None if feature_set == "combined" else len(formulas)
-    train, test = (combined_features(formulas, scaling.transform(x)) for x in (train, test))
-    return train[:, :width], test[:, :width]
+    features = combined_features(formulas, scaled)[:, :width]
+    return features[: len(train)], features[len(train) :]
