@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cgpfc_cli.analysis.model_file import SavedModel
 from tests.support import TRAPS, invoke
 
 
@@ -26,11 +27,13 @@ def test_a_released_model_declines_a_shifted_batch_until_it_adapts(released):
     assert adapted.prediction.tolist() == ["case"] * 20 + ["ctrl"] * 20
 
 
-def test_a_released_model_declines_a_lone_sample_that_may_be_a_shifted_control(released, tmp_path):
-    for file, options in (("new_shifted", []), ("new", ["--same-scale"])):
-        pd.read_csv(TRAPS / f"{file}.csv", index_col=0).iloc[[20]].to_csv(tmp_path / "one.csv")
-        row = predicted(released / "plain", tmp_path / "one.csv", *options).iloc[0]
-        assert row.prediction == "ctrl" if options else "--same-scale" in row.reason
+def test_a_released_model_predicts_each_sound_sample_alone_as_it_did(released):
+    model = SavedModel.load(released / "plain/model.json").model
+    before = pd.read_csv(released / "plain/new-predictions.csv").prediction
+    X = pd.read_csv(TRAPS / "new.csv", index_col=0)
+    alone = np.vstack([model.predict_proba(X.iloc[[at]]) for at in range(len(X))])
+    assert not np.isnan(alone).any()
+    assert np.take(model.classes, alone.argmax(axis=1)).tolist() == before.tolist()
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,8 @@ class Judge:
             shifts = Shifts(ranges, reference.scatter, panel, self.scorer)
             watched, reasons = values[:, ranges.columns], reading.reasons
             reasons[(reasons == "") & shifts.are_shifted(watched)] = SHIFTED
-            if not same_scale and shifts.may_be_hidden(watched[reasons == ""]):
+            is_vouched = same_scale or reference.scatter.is_guessed
+            if not is_vouched and shifts.may_be_hidden(watched[reasons == ""]):
                 reasons[reasons == ""] = UNPROVEN
         return reading
 

@@ -38,6 +38,7 @@ class Scatter(NamedTuple):
     factors: list[list[float]]  # a row each
     noise: list[float]  # deviations
     units: list[float]  # by which raw values were logged for this; none if they were logs already
+    is_guessed: bool = False  # then only a shift that shows declines a sample
 
 
 class HeldOut(NamedTuple):

@@ -59,6 +59,7 @@ class _Scatter(_Saved):
     factors: Annotated[list[list[float]], Field(max_length=20)]
     noise: list[Annotated[float, Field(gt=0)]]
     units: list[Annotated[float, Field(gt=0)]]
+    is_guessed: bool = False
 
 
 class _HeldOut(_Saved):

@@ -49,7 +49,8 @@ def guessed_scatter(centres: np.ndarray, spreads: np.ndarray, slopes: np.ndarray
     centres, above = logged(np.array([centres, centres + spreads]), units)
     spreads = above - centres  # some 1.6 deviations
     means = centres + 0.35 * spreads * np.sign(slopes.T - slopes.mean(axis=1))
-    return Scatter(means.tolist(), [(0.15 * spreads).tolist()], (0.5 * spreads).tolist(), units)
+    factors, noise = [(0.15 * spreads).tolist()], (0.5 * spreads).tolist()
+    return Scatter(means.tolist(), factors, noise, units, is_guessed=True)
 
 
 def _units(sizes: np.ndarray) -> list[float]:
