@@ -44,8 +44,7 @@ class Fingerprints(BaseModel):
     def of(cls, X: np.ndarray) -> Self:
         # Genes of a like level change places most often from one sample to the next.
         some = X[:: len(X) // MOST_COMPARED + 1]
-        medians = [training_medians(some[:, block]) for block in blocks(*some.T.shape)]
-        order = np.argsort(np.concatenate(medians), kind="stable")
+        order = np.argsort(training_medians(some), kind="stable")
         gaps = range(1, min(len(order), 2 + 2 * MOST_PAIRS // len(order)))
         first = np.concatenate([order[:0], *(order[:-gap] for gap in gaps)])
         second = np.concatenate([order[:0], *(order[gap:] for gap in gaps)])

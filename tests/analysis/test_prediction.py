@@ -104,6 +104,17 @@ def test_an_empty_library_is_left_empty(models, name, tmp_path):
     assert table.prediction[3:].notna().all()
 
 
+def test_a_lone_sample_that_may_be_shifted_needs_its_scale_vouched_for(tmp_path):
+    signal = trap("signal", label="diagnosis")
+    is_case = (signal.y == "case").to_numpy()[:, None]
+    X = signal.X.iloc[:, -12:] + 2 * is_case
+    model, one = trained(tmp_path, replace(signal, X=X)), X[is_case].mean().to_frame("one").T
+    one.to_csv(tmp_path / "one.csv")
+    for options, expected in ([], "pass --same-scale"), (["--same-scale"], "one,case,"):
+        printed = invoke("predict", model / "model.json", tmp_path / "one.csv", *options).stdout
+        assert expected in printed
+
+
 def test_lacking_genes_are_named_with_their_cost(models):
     saved, data = SavedModel.load(models["signal"] / "model.json"), trap("new")
     lacking = saved.model.features[:2]
