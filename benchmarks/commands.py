@@ -62,22 +62,21 @@ def timed(checkout, folder, *arguments):
     type=click.Path(exists=True, resolve_path=True),
     help="Another checkout, whose `analyze` is timed too.",
 )
-@click.option("--fifth", is_flag=True, help="One repeat and five shuffles, not 5 and 24.")
-def main(names, against, fifth):
-    analyze = ["analyze", "data.csv", *(["--seeds", "1", "--shuffles", "5"] if fifth else [])]
+def main(names, against):
+    analyze = ["analyze", "data.csv", "--out"]
     for is_timed, name in enumerate(["tiny", *(names or INPUTS)]):  # the first compiles kernels
         with TemporaryDirectory() as folder:
             # Elsewhere, since a command would inherit the peak memory of this process.
             with ProcessPoolExecutor(1) as other_process:
                 other_process.submit(write_inputs, name, folder).result()
             found = {
-                "analyze": timed(HERE, folder, *analyze, "--out", "ours"),
+                "analyze": timed(HERE, folder, *analyze, "ours"),
                 "inspect": timed(HERE, folder, "inspect", "data.csv"),
                 "predict": timed(HERE, folder, "predict", "ours/model.json", "new.csv"),
                 "validate": timed(HERE, folder, "validate", "ours/model.json", "new.csv"),
             }
             if against:
-                found["the other analyze"] = timed(against, folder, *analyze, "--out", "theirs")
+                found["the other analyze"] = timed(against, folder, *analyze, "theirs")
         if is_timed:
             print(name, *(f"{k} {s:.1f} s, {gb:.2f} GB" for k, (s, gb) in found.items()), sep=" | ")
 
