@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.figure import Figure as Canvas
 from sklearn.decomposition import PCA
-from sklearn.metrics import auc, roc_curve
 
 from cgpfc_cli.analysis.findings import Findings
+from cgpfc_cli.analysis.validation_plots import roc_points
 from cgpfc_cli.preprocessing.imputation import impute
 from cgpfc_cli.preprocessing.scaling import self_scaled, standardising
 from cgpfc_cli.report.document import Figure
@@ -21,9 +21,9 @@ def roc_figure(findings: Findings) -> Figure:
     def draw(canvas: Canvas) -> None:
         axes, handles, labels = canvas.subplots(), [], []
         for at, code in enumerate(range(len(classes) == 2, len(classes))):
-            x, y, _ = roc_curve(truth == code, probabilities[..., code].ravel())
+            x, y = roc_points(truth == code, probabilities[..., code].ravel())
             handles += axes.plot(x, y, color=colour(at))
-            labels.append(f"AUC {auc(x, y):.2f}: {classes[code]}")
+            labels.append(f"AUC {np.trapezoid(y, x):.2f}: {classes[code]}")
         axes.plot([0, 1], [0, 1], color=SOFT, lw=0.8, ls="--")
         axes.set(xlabel="False positive rate", ylabel="True positive rate")
         axes.grid()

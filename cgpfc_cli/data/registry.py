@@ -14,7 +14,6 @@ import yaml
 from cgpfc_cli.errors import InputError, RunError, suggestion
 from cgpfc_cli.locations import bundled, cache_folder
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 TIMEOUT_SECONDS = 60
 RETRIES = 5
 BACKOFF_SECONDS = 1.0  # doubled at each retry, unless the server says how long to wait
@@ -62,7 +61,7 @@ class _File:
 @cache
 def benchmarks() -> dict[str, Benchmark]:
     """The registry, by name."""
-    entries = yaml.load((bundled("datasets") / "registry.yaml").read_bytes(), _LOADER)
+    entries = yaml.safe_load((bundled("datasets") / "registry.yaml").read_bytes())
     return {name: Benchmark(name, **entry) for name, entry in entries.items()}
 
 
